@@ -56,9 +56,9 @@ def test_data_and_plots_know_nothing_of_their_users(layer):
     assert {pair for pair in own_imports(layer) if pair[1] in MUST_NOT_IMPORT[layer]} == set()
 
 
-def test_the_formulas_take_nothing_from_the_estimator_but_labels():
+def test_the_formulas_take_nothing_from_the_estimator_but_checks_of_labels():
     used = {name.split(".")[2] for _, name in imports("maths") if ".estimator." in name}
-    assert used == {"labels"}
+    assert used == {"labels", "predictions"}
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lincls_core.estimator.validation import float_or_nan
-from lincls_core.language import value_error
+from lincls_core.language import later, value_error
 
 MAX_CLASSES = 1000
 
@@ -48,9 +48,8 @@ def encode_labels(y: Any) -> tuple[np.ndarray, np.ndarray]:
     try:
         classes = np.unique(np.fromiter(set(y), dtype=object) if y.dtype.kind == "O" else y)
     except TypeError:
-        raise value_error(
-            "Labels such as {label!r} cannot be sorted. Use text or numbers.", label=y[0]
-        ) from None
+        fault = later("Labels such as {label!r} cannot be sorted. Use text or numbers.")
+        raise value_error(fault, label=y[0]) from None
     return classes, np.searchsorted(classes, y)
 
 
@@ -58,28 +57,24 @@ def as_classes(y: Any, N: int) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes and each row's class number, if y is something to classify."""
     classes, t = encode_labels(y)
     check_lengths(N, len(t))
-    K = len(classes)
+    K, limit, fault = len(classes), min(max(N // 2, 20), MAX_CLASSES), ""
     if K == 1:
-        raise value_error(
+        fault = later(
             "y has only one class ({label}), and a classifier needs at least two. If the rows are "
-            "sorted by class, shuffle them before splitting.",
-            label=classes[0],
+            "sorted by class, shuffle them before splitting."
         )
-    if classes.dtype.kind == "f" and min(20, max(N / 2, 2)) < K and np.any(classes % 1):
-        raise value_error(
+    elif classes.dtype.kind == "f" and min(20, max(N / 2, 2)) < K and np.any(classes % 1):
+        fault = later(
             "y looks continuous: it has {K:,} different values, such as {label}. Use "
-            "LinearRegression to predict a number, or cut y into classes.",
-            K=K,
-            label=classes[K // 2],
+            "LinearRegression to predict a number, or cut y into classes."
         )
-    if (limit := min(max(N // 2, 20), MAX_CLASSES)) < K:
-        raise value_error(
+    elif limit < K:
+        fault = later(
             "y has {K:,} different labels, and the limit for {N:,} rows is {limit:,}. Is it an ID "
-            "or a measurement? Choose the column that holds the class.",
-            K=K,
-            N=N,
-            limit=limit,
+            "or a measurement? Choose the column that holds the class."
         )
+    if fault:
+        raise value_error(fault, K=K, N=N, limit=limit, label=classes[K // 2])
     return classes, t
 
 
@@ -91,36 +86,19 @@ def as_priors(priors: Any, classes: np.ndarray, counts: np.ndarray) -> np.ndarra
     if set(by_label) == set(classes):
         priors = [by_label[label] for label in classes]
     elif by_label and list(by_label) != list(range(len(classes))):
-        raise value_error(
-            "priors names {named}, but the classes are {classes}.",
-            named=list(by_label),
-            classes=classes.tolist(),
-        )
+        fault = later("priors names {named}, but the classes are {classes}.")
+        raise value_error(fault, named=list(by_label), classes=classes.tolist())
     p = np.array([float_or_nan(prior) for prior in np.atleast_1d(priors)])
     if p.shape != counts.shape or not (p.min() > 0 and abs(p.sum() - 1) < 1e-6):
-        raise value_error(
-            "priors should be {K} numbers above 0 that sum to 1, but got {priors!r}.",
-            K=len(counts),
-            priors=priors,
-        )
+        fault = later("priors should be {K} numbers above 0 that sum to 1, but got {priors!r}.")
+        raise value_error(fault, K=len(counts), priors=priors)
     return p / p.sum()
-
-
-def as_weights(weights: Any, N: int) -> np.ndarray:
-    """How much each of N rows counts in a score, as shares that sum to 1."""
-    w = np.ones(N) if weights is None else np.asarray(weights, dtype=float)
-    if w.shape != (N,) or not (w.min() >= 0 and 0 < w.max() < np.inf):
-        raise value_error(
-            "Give {N:,} finite weights, one a row: none negative, and not all 0.", N=N
-        )
-    return w / w.sum()
 
 
 def check_lengths(N: int, labels: int) -> None:
     if labels != N:
-        raise value_error(
-            "X has {N:,} rows but y has {labels:,}. Give one target per row.", N=N, labels=labels
-        )
+        fault = later("X has {N:,} rows but y has {labels:,}. Give one target per row.")
+        raise value_error(fault, N=N, labels=labels)
 
 
 def _check_objects(labels: np.ndarray) -> None:
@@ -131,19 +109,13 @@ def _check_objects(labels: np.ndarray) -> None:
         if label is None or not isinstance(same := label == label, bool | np.bool_) or not same:
             _refuse_missing(labels, n)
         if isinstance(label, str) != isinstance(labels[0], str):
-            raise value_error(
+            fault = later(
                 "y mixes text and numbers: row 0 is {first!r} and row {n} is {label!r}. Write "
-                "every label in the same way.",
-                first=labels[0],
-                n=n,
-                label=label,
+                "every label in the same way."
             )
+            raise value_error(fault, first=labels[0], n=n, label=label)
 
 
 def _refuse_missing(labels: np.ndarray, n: int) -> None:
-    raise value_error(
-        "y is missing or infinite ({label}) in row {n}, counting from 0. Drop the rows that have "
-        "no label.",
-        label=labels[n],
-        n=n,
-    )
+    fault = later("y is missing or infinite ({label}) in row {n}, counting from 0. Drop such rows.")
+    raise value_error(fault, label=labels[n], n=n)

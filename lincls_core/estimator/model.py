@@ -11,7 +11,17 @@ from lincls_core.estimator.parameters import check
 from lincls_core.estimator.problems import NotFittedError, held_warnings, warn
 from lincls_core.estimator.progress import progress
 from lincls_core.estimator.validation import as_features, column_names, precision
-from lincls_core.language import say, value_error
+from lincls_core.language import later, say, value_error
+
+FITTING = later("Fitting {model}")
+OTHER_COLUMNS = later(
+    "X has the columns {names}, but {model} was fitted on {fitted}. Put the same columns in the "
+    "same order: X[model.feature_names_in_]."
+)
+OTHER_WIDTH = later(
+    "X has {D} features, but {model} is expecting {expected} features as input. Give it the "
+    "columns that it was fitted on."
+)
 
 signature: Any = cache(inspect.signature)
 
@@ -32,19 +42,16 @@ class Model:
     _for_more_classes = ""  # set by a two-class model: what to use instead
     n_features_in_: int
     feature_names_in_: np.ndarray
-    _input_rounding_: np.ndarray  # of each column, relative: 1e-7 if it came as float32, else 0
+    _precision_: np.ndarray  # 1e-7 for a float32 column, whose rounding must not pass for data
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X (N, D) and their targets y (N,). Returns the model."""
         for name, parameter in signature(type(self)).parameters.items():
             check(name, getattr(self, name), parameter.annotation)
         trial = type(self)(**self.get_params(deep=False))  # so that a failed fit changes nothing
-        with (
-            progress(say("Fitting {model}", model=type(self).__name__)),
-            held_warnings() as problems,
-        ):
+        with progress(FITTING, model=type(self).__name__), held_warnings() as problems:
             features = as_features(X)
-            trial.n_features_in_, trial._input_rounding_ = features.shape[1], precision(X)
+            trial.n_features_in_, trial._precision_ = features.shape[1], precision(X)
             if names := column_names(X):
                 trial.feature_names_in_ = np.fromiter(names, dtype=object)
             trial._fit(features, trial._targets(y, len(features)))
@@ -64,9 +71,8 @@ class Model:
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "n_features_in_"):
-            raise NotFittedError(
-                say("This {model} is not fitted yet. Call fit first.", model=type(self).__name__)
-            )
+            fault = later("This {model} is not fitted yet. Call fit first.")
+            raise NotFittedError(say(fault, model=type(self).__name__))
 
     def _apply(self, function: Any, X: Any) -> np.ndarray:
         """function(X), if these new rows have the columns that the model was fitted on."""
@@ -74,23 +80,11 @@ class Model:
         model = type(self).__name__
         names, fitted = column_names(X), list(getattr(self, "feature_names_in_", []))
         if names and fitted and names != fitted:
-            raise value_error(
-                "X has the columns {names}, but {model} was fitted on {fitted}. Put the same "
-                "columns in the same order: X[model.feature_names_in_].",
-                names=names,
-                model=model,
-                fitted=fitted,
-            )
-        with progress(say("Applying {model}", model=model)):
-            X = as_features(X)
-            if X.shape[1] != self.n_features_in_:
-                raise value_error(
-                    "X has {D} features, but {model} is expecting {expected} features as input. "
-                    "Give it the columns that it was fitted on.",
-                    D=X.shape[1],
-                    model=model,
-                    expected=self.n_features_in_,
-                )
+            raise value_error(OTHER_COLUMNS, names=names, model=model, fitted=fitted)
+        with progress(later("Applying {model}"), model=model):
+            X, expected = as_features(X), self.n_features_in_
+            if X.shape[1] != expected:
+                raise value_error(OTHER_WIDTH, D=X.shape[1], model=model, expected=expected)
             return function(X)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -105,9 +99,8 @@ class Model:
         """Change parameters, which take effect at the next `fit`."""
         own = list(self.get_params(deep=False))
         if unknown := [key for key in params if key.partition("__")[0] not in own]:
-            raise value_error(
-                "There is no parameter {name!r}. Choose from {own}.", name=unknown[0], own=own
-            )
+            fault = later("There is no parameter {name!r}. Choose from {own}.")
+            raise value_error(fault, name=unknown[0], own=own)
         for key in sorted(params):  # a wrapped model is replaced before its parameters are set
             name, _, inner = key.partition("__")
             value = getattr(self, name).set_params(**{inner: params[key]}) if inner else params[key]

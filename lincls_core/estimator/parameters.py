@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple
 
 from lincls_core.estimator.validation import MAX_VALUE, float_or_nan
 from lincls_core.language import later, value_error
@@ -15,11 +15,8 @@ class Rule(NamedTuple):
 
 
 def one_of(*choices: Any) -> Rule:
-    return Rule(
-        choices.__contains__,
-        later("{name} should be one of {choices}, but got {value!r}."),
-        list(choices),
-    )
+    message = later("{name} should be one of {choices}, but got {value!r}.")
+    return Rule(choices.__contains__, message, list(choices))
 
 
 FINITE = Rule(
@@ -30,10 +27,8 @@ WHOLE = Rule(
     lambda n: isinstance(n, int | Integral),
     later("{name} should be a whole number, but got {value!r}."),
 )
-POSITIVE = Rule(lambda value: value > 0, later("{name} should be above 0, but got {value!r}."))
-NOT_NEGATIVE = Rule(
-    lambda value: value >= 0, later("{name} should be 0 or more, but got {value!r}.")
-)
+POSITIVE = Rule(lambda x: x > 0, later("{name} should be above 0, but got {value!r}."))
+NOT_NEGATIVE = Rule(lambda x: x >= 0, later("{name} should be 0 or more, but got {value!r}."))
 SEED = Rule(
     lambda n: n is None or (WHOLE.holds(n) and n >= 0),
     later("{name} should be a whole number, 0 or more, but got {value!r}."),
@@ -48,9 +43,10 @@ Flag = Annotated[bool, one_of(False, True)]
 
 
 def check(name: str, value: Any, kind: Any) -> None:
-    """Refuse a value that breaks one of its kind's rules."""
-    if type(None) in get_args(kind):  # `Count | None`, say
-        kind = None if value is None else get_args(kind)[0]
-    for rule in get_args(kind):
+    """Refuse a value that breaks one of its kind's rules. A kind may be `Count | None`, say."""
+    options = getattr(kind, "__args__", ())
+    if type(None) in options:
+        kind = None if value is None else options[0]
+    for rule in getattr(kind, "__metadata__", ()):
         if isinstance(rule, Rule) and not rule.holds(value):
             raise value_error(rule.message, name=name, value=value, choices=rule.choices)

@@ -1,10 +1,12 @@
 """One line that says what a slow call is doing, and is wiped when the call ends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from threading import Event, Thread
 from time import monotonic
+from typing import Any
 
 from lincls_core.estimator.problems import held
 from lincls_core.language import say
@@ -17,7 +19,7 @@ class Line:
     """A thread draws the line, so it appears even while one long NumPy call is running."""
 
     def __init__(self, silent: bool) -> None:
-        self.parts: list[str] = []
+        self.parts: list[Callable[[], str]] = []  # put into words only if they are drawn
         self.start, self.silent = monotonic(), silent
         self.watcher: tuple[Thread, Event] | None = None
 
@@ -25,21 +27,23 @@ class Line:
         if not done.wait(self.start + DELAY - monotonic()):
             from tqdm import tqdm
 
-            with tqdm(desc=" · ".join(self.parts), bar_format="{desc}", leave=False) as bar:
+            with tqdm(desc=str(self), bar_format="{desc}", leave=False) as bar:
                 while not done.wait(0.25):
-                    seconds = monotonic() - self.start
-                    bar.set_description_str(" · ".join([*self.parts, f"{seconds:.0f} s"]))
+                    bar.set_description_str(f"{self} · {monotonic() - self.start:.0f} s")
+
+    def __str__(self) -> str:
+        return " · ".join(part() for part in self.parts)
 
 
 current: ContextVar[Line | None] = ContextVar("current", default=None)
 
 
 @contextmanager
-def progress(text: str, silent: bool = False) -> Iterator[None]:
+def progress(text: str, silent: bool = False, **fields: Any) -> Iterator[None]:
     """Name a piece of work. Work inside it adds its own name to the same line."""
     line = current.get() or Line(silent or held.get() is not None)
     token, depth = current.set(line), len(line.parts)
-    line.parts.append(say(text))
+    line.parts.append(partial(say, text, **fields))
     try:
         yield
     finally:
@@ -50,11 +54,11 @@ def progress(text: str, silent: bool = False) -> Iterator[None]:
         del line.parts[depth:]
 
 
-def report(text: str = "", size: int = 0) -> None:
+def report(text: str = "", size: int = 0, **fields: Any) -> None:
     """Say how far the innermost work has got, or how many numbers it is about to handle."""
     if (line := current.get()) is None or line.silent:
         return
-    line.parts[-1] = text or line.parts[-1]
+    line.parts[-1] = partial(say, text, **fields) if text else line.parts[-1]
     # A thread costs as much as a small fit, so it starts only once the work may be long.
     if not line.watcher and (size >= LARGE or monotonic() - line.start >= DELAY / 100):
         done = Event()

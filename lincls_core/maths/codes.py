@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lincls_core.language import value_error
+from lincls_core.language import later, value_error
 from lincls_core.maths.arrays import Array
 
 
@@ -34,16 +34,12 @@ def as_code(book: Any, K: int) -> Array:
     """A user's code book as −1, 0 and +1, if it can tell K classes apart."""
     code = np.asarray(book)
     if code.ndim != 2 or len(code) != K or not np.isin(code, (-1, 0, 1)).all():
-        raise value_error(
-            "code should have one row for each of the {K} classes, made of ±1 or of 0/1 bits.", K=K
-        )
+        fault = later("code should have a row for each of the {K} classes, made of ±1 or 0/1 bits.")
+        raise value_error(fault, K=K)
     code = code.astype(int) if (code < 0).any() else 2 * code.astype(int) - 1
     if not (splits := (code > 0).any(axis=0) & (code < 0).any(axis=0)).all():
-        raise value_error(
-            "Column {column} of code (counting from 0) needs a class on each side. Change or "
-            "remove it.",
-            column=splits.argmin(),
-        )
+        fault = later("Column {column} of code (counting from 0) splits no classes. Remove it.")
+        raise value_error(fault, column=splits.argmin())
     if minimum_distance(code) == 0:
         raise value_error("Two rows of code are never opposed. Add a column that splits them.")
     return code

@@ -41,7 +41,7 @@ def distribution(p: ArrayLike) -> Array:
     p = np.atleast_1d(np.asarray(p, dtype=float))
     if np.any(p < 0) or not np.all(np.abs(p.sum(axis=-1) - 1) < 1e-6):
         raise value_error(
-            "A distribution lists the probability of every outcome, and they sum to 1. For two "
-            "outcomes, pass [p, 1 - p]."
+            "A distribution lists the probability of every outcome. They lie between 0 and 1, and "
+            "sum to 1. For two outcomes, pass [p, 1 - p]."
         )
     return p

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from lincls_core.estimator.labels import encode_labels
-from lincls_core.language import value_error
+from lincls_core.estimator.labels import check_lengths, encode_labels
+from lincls_core.language import later, value_error
 from lincls_core.maths.arrays import Array
 
 
@@ -14,13 +14,9 @@ def train_test_split(
 ) -> tuple[Any, Any, Any, Any]:
     """X_train, X_test, y_train, y_test, shuffled. Every class keeps a training row."""
     if not 0 < test_size < 1:
-        raise value_error(
-            "test_size is a fraction between 0 and 1, but got {test_size!r}.", test_size=test_size
-        )
-    if len(X) != len(y):
-        raise value_error(
-            "X has {N} rows but y has {labels}. Give one label per row.", N=len(X), labels=len(y)
-        )
+        fault = later("test_size is a fraction between 0 and 1, but got {test_size!r}.")
+        raise value_error(fault, test_size=test_size)
+    check_lengths(len(X), len(y))
     rng = np.random.default_rng(seed)
     rows, counts = _shuffled_by_class(y, rng)
     # Rounding the running total keeps the whole test set at its size, as well as each class.
@@ -36,11 +32,8 @@ def train_test_split(
 def stratified_folds(y: Any, n_folds: int = 5, seed: int = 0) -> list[tuple[Array, Array]]:
     """(training rows, test rows) for each fold. Every row is tested exactly once."""
     if not isinstance(n_folds, int | np.integer) or not 2 <= n_folds <= len(y):
-        raise value_error(
-            "n_folds is a whole number from 2 to {labels}, but got {n_folds!r}.",
-            labels=len(y),
-            n_folds=n_folds,
-        )
+        fault = later("n_folds is a whole number from 2 to {labels}, but got {n_folds!r}.")
+        raise value_error(fault, labels=len(y), n_folds=n_folds)
     rows, _ = _shuffled_by_class(y, np.random.default_rng(seed))
     fold = np.empty(len(rows), dtype=int)
     fold[rows] = np.arange(len(rows)) % n_folds  # dealt out like cards

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lincls_core.estimator.parameters import NotNegative
-from lincls_core.estimator.validation import WORKING_COPIES, check_size
+from lincls_core.estimator.validation import check_square
 from lincls_core.language import later, value_error
 from lincls_core.maths.arrays import Array, add_bias
 from lincls_core.maths.losses import logistic_hessian
@@ -53,9 +53,7 @@ class BayesianLogisticRegression(ProbabilisticClassifier):
     _for_more_classes = "OneVsRest(BayesianLogisticRegression())"
 
     def _fit(self, X: Array, t: Array) -> None:
-        check_size(
-            WORKING_COPIES * X.shape[1] ** 2, later("Use fewer features, or LogisticRegression.")
-        )
+        check_square(X.shape[1], later("Use fewer features, or LogisticRegression."))
         mode = LogisticRegression(l2=self.l2).fit(X, t)
         if self.l2 == 0 and not mode.converged_:
             raise value_error(

@@ -23,13 +23,11 @@ class Classifier(Model):
         self.classes_, t = as_classes(y, N)
         K = len(self.classes_)
         if K > 2 and self._for_more_classes:
-            raise value_error(
+            fault = later(
                 "Only binary classification is supported. {model} separates two classes, and y has "
-                "{K}: use {instead}.",
-                model=type(self).__name__,
-                K=K,
-                instead=self._for_more_classes,
+                "{K}: use {instead}."
             )
+            raise value_error(fault, model=type(self).__name__, K=K, instead=self._for_more_classes)
         check_size(N * K, later("Use fewer rows, or fewer classes."))
         return t
 
@@ -37,11 +35,8 @@ class Classifier(Model):
         """Store w (D + 1,) or W (D + 1, K), bias first. Two classes need only a₁ − a₀."""
         W, D, K = W.reshape(len(W), -1), self.n_features_in_, len(self.classes_)
         if W.shape not in ((D + 1, K), (D + 1, 1 if K == 2 else K)):
-            raise value_error(
-                "The weights should be {expected}, bias first, but are {shape}.",
-                expected=(D + 1, K),
-                shape=W.shape,
-            )
+            fault = later("The weights should be {expected}, bias first, but are {shape}.")
+            raise value_error(fault, expected=(D + 1, K), shape=W.shape)
         if W.shape[1] == 2:
             W = W[:, 1:] - W[:, :1]
         self.intercept_, self.coef_ = W[0].copy(), W[1:].T.copy()

@@ -9,7 +9,7 @@ import numpy as np
 
 from lincls_core.estimator.model import Transformer
 from lincls_core.estimator.parameters import Count, Positive, Seed, check
-from lincls_core.estimator.validation import as_features, check_size
+from lincls_core.estimator.validation import as_features, check_size, without_overflow
 from lincls_core.language import later, value_error
 from lincls_core.maths.arrays import Array
 from lincls_core.maths.kernels import gaussian_kernel
@@ -22,9 +22,8 @@ POOL = 10_000  # rows to pick centres from: finding the distinct ones among more
 
 def monomials(D: int, degree: int) -> list[tuple[int, ...]]:
     """Every product of 1 to `degree` of the D inputs, as column numbers: (0, 0, 1) is x₁²x₂."""
-    return [
-        term for d in range(1, degree + 1) for term in combinations_with_replacement(range(D), d)
-    ]
+    degrees = range(1, degree + 1)
+    return [term for d in degrees for term in combinations_with_replacement(range(D), d)]
 
 
 def polynomial_features(X: Array, degree: int) -> Array:
@@ -43,23 +42,16 @@ class PolynomialFeatures(Transformer):
     def _fit(self, X: Array, t: Array) -> None:
         D = X.shape[1]
         if self.degree > MAX_DEGREE or comb(D + self.degree, D) - 1 > MAX_FEATURES:
-            raise value_error(
-                "Degree {degree} on {D:,} inputs is too much: the limits are degree {max_degree} "
-                "and {max_features:,} features. Lower the degree, or use a kernel.",
-                degree=self.degree,
-                D=D,
-                max_degree=MAX_DEGREE,
-                max_features=MAX_FEATURES,
+            fault = later(
+                "Degree {degree} on {D:,} inputs is too much: the limits are degree {highest} and "
+                "{most:,} features. Lower the degree, or use a kernel."
             )
+            raise value_error(fault, degree=self.degree, D=D, highest=MAX_DEGREE, most=MAX_FEATURES)
         self.terms_ = monomials(D, self.degree)
 
     def _transform(self, X: Array) -> Array:
         check_size(len(X) * len(self.terms_), later("Lower the degree."))
-        with np.errstate(over="ignore", invalid="ignore"):
-            Phi = polynomial_features(X, len(self.terms_[-1]))
-        if not np.isfinite(Phi).all():
-            raise value_error("The powers overflow. Standardise the features, or lower the degree.")
-        return Phi
+        return without_overflow(polynomial_features, X, len(self.terms_[-1]))
 
 
 @dataclass(eq=False)
@@ -81,13 +73,11 @@ class GaussianBasis(Transformer):
             self.centres_ = rng.permutation(np.unique(pool, axis=0))[: self.centres].copy()
         else:
             self.centres_ = as_features(self.centres, "centres").copy()
-        if self.centres_.shape[1] != X.shape[1]:
-            raise value_error(
-                "Each centre has {coordinates} coordinates, but X has {D} features. Give the "
-                "centres as rows like those of X.",
-                coordinates=self.centres_.shape[1],
-                D=X.shape[1],
+        if (M := self.centres_.shape[1]) != X.shape[1]:
+            fault = later(
+                "Centres have {M} coordinates, but X has {D} features. Give one for each."
             )
+            raise value_error(fault, M=M, D=X.shape[1])
         self.width_ = self.width
 
     def _transform(self, X: Array) -> Array:

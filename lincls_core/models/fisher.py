@@ -7,7 +7,7 @@ import numpy as np
 from lincls_core.estimator.model import Transformer
 from lincls_core.maths.arrays import Array
 from lincls_core.models.classifier import ProbabilisticClassifier
-from lincls_core.models.gaussian import Gaussians, linear_weights
+from lincls_core.models.gaussian import fit_gaussians, linear_weights
 from lincls_core.numerics.columns import TINY
 from lincls_core.numerics.whitening import whiten
 
@@ -36,21 +36,17 @@ class FisherLDA(ProbabilisticClassifier, Transformer):
 
     `directions_` has a column for each of at most K − 1 directions, scaled so that the variance
     within classes is 1 along it and pointing from the first class to the last. `criteria_` holds
-    their values of J, with S_B = Σₖ Nₖ(mₖ − m)(mₖ − m)ᵀ. A row goes to the nearest projected
-    mean, allowing for the classes' sizes. The means differ only along the directions, so that is
-    the Gaussian classifier's choice: `predict` uses its weights, and only `transform` projects.
+    their values of J, with S_B = Σₖ Nₖ(mₖ − m)(mₖ − m)ᵀ.
     """
 
     def _fit(self, X: Array, t: Array) -> None:
-        K = len(self.classes_)
+        K, self.priors_ = len(self.classes_), np.bincount(t) / len(t)
         groups = [X.compress(t == k, axis=0) for k in range(K)]  # X[t == k], but quicker
-        fit = Gaussians(groups, whiten(X, self._input_rounding_), self._input_rounding_)
-        white, means, self.priors_ = fit.coordinates, fit.means, np.bincount(t) / len(t)
+        # Both scatter matrices are divided by N, which leaves J as it is. That makes S_W the
+        # classes' shared covariance. Whitening frees it from units, offsets and repeats.
+        white, means, S_W = fit_gaussians(groups, whiten(X, self._precision_), self._precision_)
         mean = self.priors_ @ means
-        # The two scatter matrices, each divided by N, which leaves J as it is.
-        S_W = fit.safe_covariance  # within the classes: over N, that is their shared covariance
-        S_B = ((means - mean).T * self.priors_) @ (means - mean)  # between the classes
-        self._set_weights(white.unwhiten(linear_weights(self.priors_, means, S_W)))  # to predict
+        S_B = ((means - mean).T * self.priors_) @ (means - mean)
 
         gap = means[-1] - means[0]
         if K == 2 and gap @ gap > TINY:  # equal means would give w = 0
@@ -62,6 +58,10 @@ class FisherLDA(ProbabilisticClassifier, Transformer):
         self.criteria_ = np.array([fisher_criterion(w, S_W, S_B) for w in W.T])
         self.directions_ = white.A @ W
         self.mean_, self.means_ = white.restore(mean), white.restore(means)
+
+        # A row goes to the nearest projected mean, allowing for the classes' sizes. The means
+        # differ only along the directions, so the Gaussian classifier's weights choose the same.
+        self._set_weights(white.unwhiten(linear_weights(self.priors_, means, S_W)))
 
     def _transform(self, X: Array) -> Array:
         return (X - self.mean_) @ self.directions_

@@ -11,7 +11,8 @@ from lincls_core.estimator.validation import WORKING_COPIES, check_size
 from lincls_core.language import later
 from lincls_core.maths.arrays import Array
 from lincls_core.models.classifier import ProbabilisticClassifier
-from lincls_core.numerics.whitening import CLEAN, HALF_DIGITS, Whitening, whiten, within_classes
+from lincls_core.numerics.narrow_classes import zoom_in
+from lincls_core.numerics.whitening import CLEAN, HALF_DIGITS, Whitening, whiten
 
 
 def gaussian_estimates(X: Array) -> tuple[Array, Array]:
@@ -38,35 +39,29 @@ def linear_weights(priors: Array, means: Array, covariance: Array) -> Array:
     return np.vstack([w0, W])
 
 
-def pooled_estimates(groups: list[Array], white: Whitening) -> tuple[Array, Array]:
-    """Each group's mean, and the average of their covariances weighted by Nₖ/N, both whitened."""
-    N, means, pooled = sum(map(len, groups)), [], np.zeros((len(white.spread),) * 2)
+def shared_estimates(groups: list[Array], white: Whitening) -> tuple[Array, Array]:
+    """Each group's μₖ, and their shared Σ = Σₖ (Nₖ/N) Σₖ, in whitened coordinates."""
+    N, means, shared = sum(map(len, groups)), [], np.zeros((len(white.spread),) * 2)
     for rows in groups:
-        if white.noise < CLEAN and rows.shape[1] < N:  # then whiten the estimates: quicker
+        if white.noise < CLEAN and rows.shape[1] < N:  # whitening the estimates is quicker
             mean, covariance = gaussian_estimates(rows)
             mean, covariance = white(mean), white.A.T @ covariance @ white.A
-        else:
+        else:  # and whitening the rows keeps more digits
             mean, covariance = gaussian_estimates(white(rows))
         means.append(mean)
-        pooled += len(rows) / N * covariance
-    return np.array(means), pooled
+        shared += len(rows) / N * covariance
+    return np.array(means), shared
 
 
-class Gaussians:
-    """A Gaussian for each of G groups of rows, all with one covariance, in R whitened coordinates.
-
-    `coordinates` is `white`, magnified where the groups hardly spread. In them, `means` is (G, R)
-    and `covariance` is (R, R). `safe_covariance` raises any variance of 0, so it has an inverse.
-    """
-
-    def __init__(self, groups: list[Array], white: Whitening, eps: Any) -> None:
-        means, covariance = pooled_estimates(groups, white)
-        floor = np.zeros(len(covariance))
-        if np.linalg.eigvalsh(covariance).min(initial=1) < HALF_DIGITS:  # magnify and remeasure
-            white, floor = within_classes(groups, white, eps)
-            means, covariance = pooled_estimates(groups, white)
-        self.coordinates, self.means = white, means
-        self.covariance, self.safe_covariance = covariance, covariance + np.diag(floor)
+def fit_gaussians(
+    groups: list[Array], white: Whitening, eps: Any
+) -> tuple[Whitening, Array, Array]:
+    """The coordinates that were used, and in them the groups' means and an invertible shared Σ."""
+    means, covariance = shared_estimates(groups, white)
+    if np.linalg.eigvalsh(covariance).min(initial=1) < HALF_DIGITS:  # too narrow to measure well
+        white = zoom_in(groups, white, eps)
+        means, covariance = shared_estimates(groups, white)
+    return white, means, covariance + white.floor
 
 
 @dataclass(eq=False)
@@ -82,33 +77,30 @@ class GaussianClassifier(ProbabilisticClassifier):
 
     def _fit(self, X: Array, t: Array) -> None:
         self.priors_ = as_priors(self.priors, self.classes_, np.bincount(t))
-        white = whiten(X, self._input_rounding_)  # frees the fit from units, offsets and repeats
-        groups = [X.compress(t == k, axis=0) for k in range(len(self.classes_))]
+        groups = [X.compress(t == k, axis=0) for k in range(len(self.classes_))]  # X[t == k]
+        white = whiten(X, self._precision_)  # frees the fit from units, offsets and repeats
         if self.shared_covariance:
-            fit = Gaussians(groups, white, self._input_rounding_)
-            self._fits_ = [fit]
-            W = linear_weights(self.priors_, fit.means, fit.safe_covariance)
-            self._set_weights(fit.coordinates.unwhiten(W))
+            white, means, covariance = fit_gaussians(groups, white, self._precision_)
+            self._set_weights(white.unwhiten(linear_weights(self.priors_, means, covariance)))
+            self._fits_ = [(white, means, covariance)]
         else:
             check_size(WORKING_COPIES * len(groups) * white.A.size, later("Share one covariance."))
-            self._fits_ = [Gaussians([rows], white, self._input_rounding_) for rows in groups]
-            # Magnifying a class thins its density as much as volumes grow. `_scores` undoes that.
-            magnifications = [white.inverse @ fit.coordinates.A for fit in self._fits_]
-            self._log_growth_ = [np.linalg.slogdet(M).logabsdet for M in magnifications]
-        self.means_ = np.vstack([f.coordinates.restore(f.means) for f in self._fits_])
+            self._fits_ = [fit_gaussians([rows], white, self._precision_) for rows in groups]
+        self.means_ = np.vstack([white.restore(means) for white, means, _ in self._fits_])
 
     @property
     def covariance_(self) -> Array:
-        """Σ (D, D), or each class's Σₖ (K, D, D)."""
+        """Σ (D, D), or each class's Σₖ (K, D, D), in X's units."""
         check_size(len(self._fits_) * self.n_features_in_**2, later("Use fewer features."))
-        each = [f.coordinates.inverse.T @ f.covariance @ f.coordinates.inverse for f in self._fits_]
+        each = [white.inverse.T @ (S - white.floor) @ white.inverse for white, _, S in self._fits_]
         return each[0] if len(each) == 1 else np.array(each)
 
     def _scores(self, X: Array) -> Array:
-        if len(self._fits_) == 1:
+        if len(self._fits_) == 1:  # a shared Σ, whose scores are linear
             return super()._scores(X)
-        log_p = [log_gaussian(f.coordinates(X), f.means[0], f.safe_covariance) for f in self._fits_]
-        return np.transpose(log_p) + self._log_growth_ + np.log(self.priors_)
+        # A density falls as much as volumes grow, so any zoom in a class's coordinates is undone.
+        log_p = [log_gaussian(white(X), mu[0], S) + white.log_zoom for white, mu, S in self._fits_]
+        return np.log(self.priors_) + np.transpose(log_p)
 
     def sample(self, n: int, seed: int = 0) -> tuple[Array, Array]:
         """Draw n new rows from the fitted model: first a class, then x given that class."""
@@ -117,9 +109,8 @@ class GaussianClassifier(ProbabilisticClassifier):
         check_size(n * self.n_features_in_, later("Draw fewer rows."))
         rng = np.random.default_rng(seed)
         t = rng.choice(len(self.priors_), size=n, p=self.priors_)
-        X, noise = self.means_[t], rng.standard_normal((n, len(self._fits_[0].covariance)))
+        X, noise = self.means_[t], rng.standard_normal((n, len(self._fits_[0][0].spread)))
         for k in range(len(self.priors_)):
-            fit = self._fits_[k if len(self._fits_) > 1 else 0]
-            L = np.linalg.cholesky(fit.safe_covariance)
-            X[t == k] += noise[t == k] @ L.T @ fit.coordinates.inverse
+            white, _, covariance = self._fits_[k if len(self._fits_) > 1 else 0]
+            X[t == k] += noise[t == k] @ np.linalg.cholesky(covariance).T @ white.inverse
         return X, self.classes_[t]

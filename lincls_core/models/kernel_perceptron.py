@@ -9,14 +9,14 @@ import numpy as np
 
 from lincls_core.estimator.parameters import Count, NotNegative, Positive, one_of
 from lincls_core.estimator.progress import report
-from lincls_core.language import value_error
+from lincls_core.estimator.validation import without_overflow
+from lincls_core.language import later, value_error
 from lincls_core.maths.arrays import Array, row_blocks
 from lincls_core.maths.kernels import gaussian_kernel, linear_kernel, polynomial_kernel
 from lincls_core.models.classifier import Classifier
 from lincls_core.models.perceptron import Update, train
 
 MAX_ROWS = 10_000  # the kernel matrix then takes 800 MB
-LARGEST = 1e290  # kernel value: a score adds up many, and must not overflow
 
 
 def kernel_perceptron_updates(gram: Array, t: Array, max_epochs: int = 1000) -> Iterator[Update]:
@@ -62,14 +62,12 @@ class KernelPerceptron(Classifier):
             "polynomial": partial(polynomial_kernel, degree=self.degree, offset=self.offset),
             "gaussian": partial(gaussian_kernel, width=self.width),
         }
-        N = len(X)
-        if N > MAX_ROWS:
-            raise value_error(
+        if (N := len(X)) > MAX_ROWS:
+            fault = later(
                 "A kernel matrix has an entry for every pair of rows. X has {N:,} rows, and the "
-                "limit is {limit:,}. Fit on a sample, or use an explicit feature map.",
-                N=N,
-                limit=MAX_ROWS,
+                "limit is {limit:,}. Fit on a sample, or use an explicit feature map."
             )
+            raise value_error(fault, N=N, limit=MAX_ROWS)
         self._kernel_ = kernels[self.kernel]
         gram, t = np.empty((N, N)), 2.0 * t - 1
         for rows in row_blocks(N, N):
@@ -85,13 +83,7 @@ class KernelPerceptron(Classifier):
 
     def _gram(self, X: Array, Z: Array) -> Array:
         report(size=len(X) * len(Z))
-        with np.errstate(over="ignore"):
-            gram = self._kernel_(X, Z)
-        if not -LARGEST < gram.min() <= gram.max() < LARGEST:
-            raise value_error(
-                "The kernel overflows. Standardise the features, or lower the degree."
-            )
-        return gram
+        return without_overflow(self._kernel_, X, Z)
 
     def _scores(self, X: Array) -> Array:
         Z = self.support_vectors_

@@ -1,21 +1,18 @@
-"""Least squares, for predicting a number and for classifying: W = Φ⁺T minimises ‖ΦW − T‖².
-
-On a whole table Φ⁺ is slow, and depends on the units. So `fit` never builds Φ: it shrinks the N
-equations ΦW = T to at most D that have the same best W, and gives those to `least_squares`.
-"""
+"""Least squares, for predicting a number and for classifying: W = Φ⁺T minimises ‖ΦW − T‖²."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from lincls_core.estimator.labels import as_weights, check_lengths
+from lincls_core.estimator.labels import check_lengths
 from lincls_core.estimator.model import Model
+from lincls_core.estimator.predictions import as_weights
 from lincls_core.estimator.validation import as_features
 from lincls_core.language import value_error
 from lincls_core.maths.arrays import Array, one_hot
 from lincls_core.models.classifier import Classifier
-from lincls_core.numerics.refinement import refine
+from lincls_core.numerics.equations import fewer_equations, refine
 from lincls_core.numerics.whitening import CLEAN, Whitening, whiten
 
 
@@ -27,25 +24,22 @@ def least_squares(Phi: Array, T: Array) -> Array:
     return np.linalg.pinv(Phi, rtol=1e-13) @ T  # rtol: what counts as rounding noise
 
 
+def slopes(X: Array, T: Array, white: Whitening) -> Array:
+    """W = Φ⁺T (D, K), without the bias, for targets of mean 0."""
+    # Φ⁺ of all N rows would be slow. These at most D equations have the same best weights, but
+    # along the principal axes of X, where its units and repeated columns no longer matter.
+    Phi, T, axes = fewer_equations(X, T, white)
+    return axes @ least_squares(Phi, T)
+
+
 def fit_linear(X: Array, T: Array, eps: Any) -> Array:
     """The least-squares weights (D + 1, K), bias first, for X (N, D) in any units and T (N, K)."""
     white = whiten(X, eps)
-    level = T.mean(axis=0)  # the fitted plane passes through the means
+    level = T.sum(axis=0) / len(T)  # the fitted plane passes through the means of X and T
     W = slopes(X, T - level, white)
-    if white.noise > CLEAN:  # offsets or near-repeats in X have cost digits
+    if white.noise > CLEAN:  # offsets or near-repeats in X have cost digits, which this wins back
         level, W = refine(slopes, X, T, white, level, W)
-    return np.vstack([level - white.mean @ W, W], dtype=float)
-
-
-def slopes(X: Array, T: Array, white: Whitening) -> Array:
-    """The best W (D, K), without the bias, for targets of mean 0."""
-    # Along their principal axes the centred features are ZS, where Z is whitened (ZᵀZ = NI) and
-    # the diagonal S holds their spreads. With V for the weights along those axes, the N equations
-    # are ZSV = T. Multiplying by Zᵀ/N leaves SV = ZᵀT/N, which has the same best V.
-    S, axes = np.diag(white.spread), white.A * white.spread
-    Zt_T = white.A.T @ (X.T @ T).astype(float)  # Z = (X − mean)A; the mean drops out, as ΣT = 0
-    V = least_squares(S, Zt_T / len(X))
-    return axes @ V
+    return np.concatenate([[level - white.mean @ W], W], dtype=float)
 
 
 @dataclass(eq=False)
@@ -68,7 +62,7 @@ class LinearRegression(Model):
     def _fit(self, X: Array, t: Array) -> None:
         # Measuring the targets from the first keeps a large offset out of the sums.
         T = (t - t[0]).reshape(len(t), -1)
-        W = fit_linear(X, T, self._input_rounding_).reshape(-1, *t.shape[1:])
+        W = fit_linear(X, T, self._precision_).reshape(-1, *t.shape[1:])
         self.intercept_, self.coef_ = W[0] + t[0], W[1:].T
 
     def predict(self, X: Any) -> Array:
@@ -81,6 +75,7 @@ class LinearRegression(Model):
         unit = np.abs(t).max(axis=0)  # tiny targets would underflow when squared
         t, predicted = np.array([t, predicted]) / np.where(unit > 0, unit, 1)
         share = as_weights(sample_weight, len(t))
+        share /= share.sum()
         error, spread = share @ (t - predicted) ** 2, share @ (t - share @ t) ** 2
         # Constant targets have no variance to explain: they are either hit or missed.
         varies = np.ptp(t[share > 0], axis=0) > 0
@@ -97,7 +92,7 @@ class LeastSquaresClassifier(Classifier):
     """
 
     def _fit(self, X: Array, t: Array) -> None:
-        self.weights_ = fit_linear(X, one_hot(t, len(self.classes_)), self._input_rounding_)
+        self.weights_ = fit_linear(X, one_hot(t, len(self.classes_)), self._precision_)
         self._set_weights(self.weights_)
 
     def outputs(self, X: Any) -> Array:

@@ -26,10 +26,7 @@ FOR_ONE = later("For {task}: {problem}")
 FOR_SEVERAL = later("For {task} (and {more} more of the {L} models): {problem}")
 MODEL = Rule(
     lambda model: not isinstance(model, type) and any(hasattr(model, name) for name in METHODS),
-    later(
-        "{name} should be a model such as LogisticRegression(), with its brackets, "
-        "but got {value!r}."
-    ),
+    later("{name} should be a model such as LinearSVM(), with its brackets, but got {value!r}."),
 )
 
 
@@ -63,11 +60,11 @@ class CodedClassifier(Classifier):
 
     def _fit(self, X: Array, t: Array) -> None:
         self.code_ = self._code(len(self.classes_))
-        if np.all(self._input_rounding_ > 0):  # X came as float32, and each model should know
+        if np.all(self._precision_ > 0):  # X came as float32, and each model should know
             X = X.astype(np.float32)
         self.estimators_, problems, L = [], dict[type, list[tuple]](), self.code_.shape[1]
         for number, column in enumerate(self.code_.T, 1):
-            report(say("Model {number:,} of {L:,}", number=number, L=L))
+            report(later("Model {number:,} of {L:,}"), number=number, L=L)
             side, model = column[t], clone(self.estimator)
             # `side` is the mark of each row's class: ±1, or 0 to leave the row out.
             rows = side != 0 if 0 in column else slice(None)  # a slice spares a copy of X
@@ -98,9 +95,8 @@ class CodedClassifier(Classifier):
             try:
                 scores[n] = _score(model, X)
             except ValueError as error:
-                raise value_error(
-                    FOR_ONE, task=self._task(self.code_[:, n]), problem=error
-                ) from error
+                task = self._task(self.code_[:, n])
+                raise value_error(FOR_ONE, task=task, problem=error) from error
         return np.clip(scores.T, -1e300, 1e300)  # a model that is certain says ±∞
 
     def _scores(self, X: Array) -> Array:
@@ -127,13 +123,10 @@ class OneVsOne(CodedClassifier):
 
     def _code(self, K: int) -> Array:
         if (pairs := K * (K - 1) // 2) > MAX_MODELS:
-            raise value_error(
-                "{K} classes make {pairs:,} pairs, and the limit is {limit:,} models. Use "
-                "OneVsRest or SoftmaxRegression.",
-                K=K,
-                pairs=pairs,
-                limit=MAX_MODELS,
+            fault = later(
+                "y has {pairs:,} pairs of classes; the limit is {limit:,}. Use OneVsRest."
             )
+            raise value_error(fault, pairs=pairs, limit=MAX_MODELS)
         return one_vs_one_code(K)
 
     def votes(self, X: Any) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lincls_core.estimator.parameters import NotNegative, Number
-from lincls_core.language import value_error
+from lincls_core.language import later, value_error
 from lincls_core.maths.arrays import Array, one_hot, row_blocks
 from lincls_core.models.classifier import ProbabilisticClassifier
 
@@ -58,17 +58,14 @@ class BernoulliNaiveBayes(ProbabilisticClassifier):
         block = X[rows]
         if self._threshold_ is not None:
             return (block > self._threshold_).astype(float)
-        other = (block != 0) & (block != 1)
-        if other.any():
+        if (other := (block != 0) & (block != 1)).any():
             n, d = np.argwhere(other)[0]
-            raise value_error(
+            fault = later(
                 "BernoulliNaiveBayes needs features that are 0 or 1, but X has {value:g} in row "
                 "{row}, column {d} (counting from 0). Convert them first, or set `threshold`, "
-                "above which a value counts as 1.",
-                value=block[n, d],
-                row=rows.start + n,
-                d=d,
+                "above which a value counts as 1."
             )
+            raise value_error(fault, value=block[n, d], row=rows.start + n, d=d)
         return block
 
     def _scores(self, X: Array) -> Array:

@@ -78,9 +78,8 @@ def mistakes(w: Array, Phi: Array, t: Array, order: Array | None = None) -> Iter
 
 def train(updates: Iterable[Update], size: int, max_epochs: int) -> tuple[list[Update], bool, int]:
     """Make every update (of `size` weights): the history, whether it converged, and the epochs."""
-    history = record(
-        updates, size, later("Epoch {state.epoch:,} of at most {most:,}"), most=max_epochs
-    )
+    progress = later("Epoch {state.epoch:,} of at most {most:,}")
+    history = record(updates, size, progress, most=max_epochs)
     if history[-1].epoch < max_epochs:  # so a clean epoch followed
         return history, True, history[-1].epoch + 1
     message = say(

@@ -12,8 +12,8 @@ import numpy as np
 from lincls_core.estimator.history import record
 from lincls_core.estimator.parameters import Positive
 from lincls_core.estimator.problems import ConvergenceWarning, warn
-from lincls_core.estimator.validation import WORKING_COPIES, check_size
-from lincls_core.language import later, say
+from lincls_core.estimator.validation import check_square
+from lincls_core.language import say
 from lincls_core.maths.arrays import Array, add_bias
 from lincls_core.maths.losses import hinge_loss, penalty
 from lincls_core.maths.optimisers import Step
@@ -40,7 +40,7 @@ class LinearSVM(Classifier):
     _for_more_classes = "OneVsRest(LinearSVM())"
 
     def _fit(self, X: Array, t: Array) -> None:
-        check_size(WORKING_COPIES * min(X.shape) ** 2, later("Use fewer features."))
+        check_square(min(X.shape))
         t = 2.0 * t - 1
         # The bias is free and ‖w‖ is a length, so moving and turning the axes changes nothing.
         # Along the principal axes, collinear columns can no longer upset the solver.
@@ -63,7 +63,5 @@ class LinearSVM(Classifier):
         length = float(np.linalg.norm(self.coef_))
         self.margin_ = 1 / length if length else np.inf
         if not self.converged_:
-            message = say(
-                "The SVM solver ran out of digits. Standardise X, or bring C nearer to 1."
-            )
-            warn(ConvergenceWarning(message))
+            text = say("The SVM solver ran out of digits. Standardise X, or bring C nearer to 1.")
+            warn(ConvergenceWarning(text))

@@ -40,7 +40,5 @@ def varying_columns(X: Array, mean: Array, variance: Array) -> Array:
     """Which columns vary by more than the rounding of their last digit?"""
     for d in np.nonzero(variance + (EPS * mean) ** 2 < TINY)[0]:
         if X[:, d].any():
-            raise value_error(
-                "Column {d} of X is too small to square. Use smaller units for it.", d=d
-            )
+            raise value_error("Column {d} of X is too small to square. Use smaller units.", d=d)
     return variance > (EPS * mean) ** 2

@@ -12,7 +12,7 @@ shrink. It takes a few dozen steps whatever the scale of the features.
 import numpy as np
 
 from lincls_core.estimator.progress import report
-from lincls_core.language import say
+from lincls_core.language import later
 from lincls_core.maths.arrays import Array
 from lincls_core.maths.losses import penalty_gradient, penalty_hessian
 from lincls_core.maths.optimisers import newton_direction
@@ -30,7 +30,7 @@ def widest_margin(Phi: Array, t: Array, C: float) -> tuple[list[Array], Array, b
     slack = np.array([np.ones(N), np.full(N, 2.0)])  # s and ξ
     path = [w]
     for step in range(200):
-        report(say("Step {step}", step=step))
+        report(later("Step {step}"), step=step)
         gap = np.vdot(dual, slack)  # how far the objective can be above its minimum
         objective = w[1:] @ w[1:] / 2 + C * slack[1].sum()
         if gap < AIM * objective:

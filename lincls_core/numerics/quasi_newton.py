@@ -2,23 +2,31 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from lincls_core.maths.activations import softmax
 from lincls_core.maths.arrays import Array
-from lincls_core.maths.optimisers import ROUNDING, Objective, Step
+from lincls_core.maths.optimisers import ROUNDING, Step
+from lincls_core.numerics.objective import Objective
 from lincls_core.numerics.separation import DEAR, MAX_WEIGHTS, by_class, one_class_apart
 
+MANY = 150  # weights, past which many gradients are cheaper than a few Hessians
 ROUNDS = [30, 60, 100, 200, 200]  # steps between fresh looks at the curvature, which soon settles
 LEAST_DOUBT = 0.01  # as a share of the mean: a row that the fit is sure of still counts a little
 STEPS_TO_COME = 1000  # so many more falls like the last must add up to less than the tolerance
 
 
+def suits_quasi_newton(N: int, n_weights: int, far: bool) -> bool:
+    """A sample keeps Hessians cheap on a tall table, and only they pass a far row safely."""
+    return n_weights > MAX_WEIGHTS or (n_weights > max(MANY, (N / 2) ** 0.5) and not far)
+
+
 def quasi_newton(E: Objective, w: Array, tol: float) -> Iterator[Step]:
     """Steps from w. They end unsettled if Newton's method would now do better, and can."""
-    for length in ROUNDS * (1 if w.size <= MAX_WEIGHTS else 10):
+    for length in ROUNDS if w.size <= MAX_WEIGHTS else chain(ROUNDS, repeat(ROUNDS[-1])):
         steps = one_round(E, w, length, tol)
         w = steps[-1].w
         # A separated fit would never end, and one of this size cannot be left to Newton's method.

@@ -6,12 +6,14 @@ margin being a row's own score less that of another class (Albert and Anderson, 
 
 import numpy as np
 
+from lincls_core.language import later
 from lincls_core.maths.activations import softmax
 from lincls_core.maths.arrays import Array, one_hot, row_blocks
 from lincls_core.maths.losses import softmax_curvature
-from lincls_core.maths.optimisers import Objective
+from lincls_core.numerics.objective import Objective
 from lincls_core.numerics.whitening import HALF_DIGITS
 
+GLANCE = 50  # rows for each feature, which are enough to show most overlaps
 FEW = 60  # weights, up to which the linear programme is quick with no help from the fit
 DEAR = 1000  # weights, past which one Hessian takes longer than a whole fit should
 MAX_WEIGHTS = 4000  # in a Hessian, which then takes 128 MB
@@ -20,23 +22,23 @@ BATCH = 200  # the most constraints that one attempt adds to the linear programm
 TIE = 1e-11  # a smaller margin is the linear programme's rounding
 CLEAR = 10  # times a rounding error, which is then surely no rounding error
 
+COMPLETE = later("The classes are completely separable: every training row can be got right.")
+PARTIAL = later("The classes are partly separable: a boundary sets some rows apart without error.")
+
 
 def separation(w: Array, E: Objective, noise: float, flat: bool) -> str | None:
-    """Is it "complete", "partial" or None? `noise` is the rounding in Phi.
-
-    w is a fit, and `flat` says that the loss can fall no further from there.
-    """
+    """COMPLETE, PARTIAL or None. w is a fit, where E may be `flat`; `noise` is Phi's rounding."""
     W, tie = by_class(w), TIE + CLEAR * noise
-    if flat and plainly_overlap(W, E.blocks[0][0]):
+    if flat and plainly_overlap(W, E.Phi[:: E.N // (GLANCE * len(w)) + 1]):
         return None
-    T = one_of_k(E)
+    T = E.one_of_k()
     if np.array_equal(margins(W, E.Phi, T) <= 0, T):  # each row ties with its own class only
-        return "complete"
+        return COMPLETE
     if w.size > DEAR and one_class_apart(w, E, tie):
-        return "partial"
+        return PARTIAL
     torn = softmax(E.Phi @ W) > RULED_OUT if flat or W.size > FEW else T
     small = W.size - len(W) <= MAX_WEIGHTS
-    return "partial" if small and separates(unit_rows(E.Phi), T, torn, W, tie) else None
+    return PARTIAL if small and separates(E.Phi, T, torn, W, tie) else None
 
 
 def plainly_overlap(W: Array, Phi: Array) -> bool:
@@ -49,11 +51,11 @@ def plainly_overlap(W: Array, Phi: Array) -> bool:
 
 def one_class_apart(w: Array, E: Objective, tie: float = TIE) -> bool:
     """Does a boundary set rows of one class apart from the rest? A far smaller question."""
-    W, Phi = by_class(w), unit_rows(E.Phi)
-    Y, T = softmax(E.Phi @ W), one_of_k(E)
+    W = by_class(w)
+    Y, T = softmax(E.Phi @ W), E.one_of_k()
     for k in range(W.shape[1]):
         torn = np.column_stack([1 - Y[:, k], Y[:, k]]) > RULED_OUT
-        if separates(Phi, one_hot(T[:, k].astype(int), 2), torn, by_class(W[:, k]), tie):
+        if separates(E.Phi, one_hot(T[:, k].astype(int), 2), torn, by_class(W[:, k]), tie):
             return True
     return False
 
@@ -61,19 +63,21 @@ def one_class_apart(w: Array, E: Objective, tie: float = TIE) -> bool:
 def separates(Phi: Array, T: Array, torn: Array, W: Array, tie: float) -> bool:
     """Does some direction raise a margin and lower none? Class 0's weights stay at 0."""
     (M, K), torn = W.shape, np.maximum(torn, T)
-    H = np.zeros((M * (K - 1),) * 2)
+    H, length = np.zeros((M * (K - 1),) * 2), lengths(Phi)  # a row's length changes no sign
     # It can move no margin over which the fit W is torn, or the fit would have gone that way.
     for rows in row_blocks(len(T), M * K):
-        block = softmax_curvature(Phi[rows], torn[rows] / torn[rows].sum(axis=1, keepdims=True))
+        Y = torn[rows] / torn[rows].sum(axis=1, keepdims=True)
+        block = softmax_curvature(Phi[rows] / length[rows], Y)
         H += block.reshape(M, K, M, K)[:, 1:, :, 1:].reshape(H.shape)
         if full_rank(H):
             return False
     curvatures, axes = np.linalg.eigh(H)
     free, unit = axes[:, curvatures <= HALF_DIGITS * curvatures[-1]], np.eye(K)[:, 1:]
-    total = (Phi.T @ (K * T[:, 1:] - 1)).ravel() @ free  # how each raises the sum of all margins
+    total = (Phi.T @ ((K * T[:, 1:] - 1) / length)).ravel() @ free  # each one's sum of margins
 
     def moved(u: Array) -> Array:
-        return margins((free @ u).reshape(M, K - 1) @ unit.T, Phi, T) / (np.linalg.norm(u) or 1)
+        direction = (free @ u).reshape(M, K - 1) @ unit.T / (np.linalg.norm(u) or 1)
+        return margins(direction, Phi, T) / length
 
     m = moved((W[:, 1:] - W[:, :1]).ravel() @ free)  # the way that the fit went is the first guess
     if m.min() >= -tie and m.max() > CLEAR * tie:
@@ -91,7 +95,7 @@ def separates(Phi: Array, T: Array, torn: Array, W: Array, tie: float) -> bool:
             return m.min() >= -tie and m.max() > CLEAR * tie
         n, k = np.unravel_index(lowered[np.argsort(m.take(lowered))[:BATCH]], m.shape)
         new = (Phi[n, :, None] * (T[n, 1:] - unit[k])[:, None]).reshape(len(n), -1) @ free
-        G, used[n, k] = np.vstack([G, unit_rows(new)]), True
+        G, used[n, k] = np.vstack([G, new / lengths(new)]), True
     return False
 
 
@@ -100,20 +104,14 @@ def by_class(w: Array) -> Array:
     return np.outer(w, [0, 1]) if w.ndim == 1 else w
 
 
-def one_of_k(E: Objective) -> Array:
-    """The 1-of-K targets (N, K), which logistic regression keeps as one column."""
-    return np.array([1 - E.targets, E.targets]).T if E.targets.ndim == 1 else E.targets
-
-
 def margins(W: Array, Phi: Array, T: Array) -> Array:
     """Each row's own score less that of each class (N, K)."""
     a = Phi @ W
     return np.einsum("nk,nk->n", a, T)[:, None] - a
 
 
-def unit_rows(Phi: Array) -> Array:
-    """Each row at length 1, which changes no margin's sign."""
-    return Phi / np.sqrt(np.einsum("nm,nm->n", Phi, Phi))[:, None]
+def lengths(rows: Array) -> Array:
+    return np.sqrt(np.einsum("nm,nm->n", rows, rows))[:, None]
 
 
 def full_rank(H: Array) -> bool:

@@ -9,16 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from lincls_core.estimator.validation import WORKING_COPIES, check_size
-from lincls_core.language import later, value_error
+from lincls_core.estimator.validation import check_square
 from lincls_core.maths.arrays import Array, row_blocks
 from lincls_core.numerics.columns import EPS, moments, rounding, varying_columns
 
 RESOLUTION = 30 * EPS  # a smaller share of the largest spread is the arithmetic's own rounding
 HALF_DIGITS = 1e-8  # a variance below this share of the largest has lost half its digits
 CLEAN = 1e-14  # with less rounding than this in z, sums of raw features keep enough digits
-BLUR = 0.01  # the most rounding in a score, as a share of the gap that it has to resolve
-FLOOR = 1e-10, 0.01  # the least and most variance lent to a direction that has none
 
 
 @dataclass(eq=False)
@@ -28,6 +25,8 @@ class Whitening:
     inverse: Array  # (R, D): x = mean + z @ inverse
     spread: Array  # (R,): the standard deviation along each axis, before it was scaled to 1
     noise: float  # about how much of each z is rounding error; ∞ if that is not known
+    floor: Any = 0.0  # after `zoom_in`: what to add to the groups' covariance so it has an inverse
+    log_zoom: float = 0.0  # and ln of the factor by which volumes have grown
 
     def __call__(self, X: Array) -> Array:
         return (X - self.mean) @ self.A
@@ -66,73 +65,41 @@ def whiten(X: Array, eps: Any = 0.0, ridge: float = 0.0) -> Whitening:
     A penalised fit adds `ridge` to every variance, since the penalty curves its loss too.
     """
     (N, D), tall = X.shape, X.shape[1] < len(X)
-    check_size(WORKING_COPIES * min(N, D) ** 2, later("Use fewer features."))
+    check_square(min(N, D))
     mean, variance, covariance = moments(X, products=tall)
     varies = varying_columns(X, mean, variance)
     # Standardise, so that no column looks flat for its units. A penalty is in the user's units,
     # and with more features than rows it decides which directions are used: then keep the units.
     scale = np.sqrt(np.where(varies, variance + ridge, 1)) if tall or not ridge else np.ones(D)
     unit = varies / scale
-    noise = rounding(mean, variance, eps) * unit
-
-    def real(spread: Array, axes: Array, least: float) -> Array:
-        return spread > least + np.sqrt(noise**2 @ axes**2)
+    noise = (rounding(mean, variance, eps) * unit) ** 2
 
     # The quick route: the axes from sums of products, if no real one is too short to measure so.
     if tall:
         covariance.flat[:: D + 1] += ridge
         variances, axes = np.linalg.eigh(covariance * unit * unit[:, None])
         spread = np.sqrt(np.abs(variances))
-        short = variances < HALF_DIGITS * variances[-1]
-        if short.any():  # the rows themselves tell whether they are quite flat that way
-            along = axes[:, short] * unit[:, None]
+        if short := variances.searchsorted(HALF_DIGITS * variances[-1]):
+            along = axes[:, :short] * unit[:, None]  # the rows themselves tell if they are flat
             squares = sum(np.square((X[r] - mean) @ along).sum(axis=0) for r in row_blocks(N, D))
-            spread[short] = np.sqrt(squares / N)
+            spread[:short] = np.sqrt(squares / N)
     else:  # the products of rows are fewer than those of columns, and lead to the same axes
         rows = (X - mean) * (unit / np.sqrt(N))
         axes = rows.T @ np.linalg.eigh(rows @ rows.T)[1]
         spread = np.sqrt(np.einsum("dr,dr->r", axes, axes))
         axes /= np.where(spread > 0, spread, 1)
-    keep = real(spread, axes, np.sqrt(HALF_DIGITS) * spread.max())
-    error = RESOLUTION * spread.max() ** 2 / spread[keep].min(initial=1)  # in the axes themselves
-    if not keep.all() and real(spread[~keep], axes[:, ~keep], error).any():
-        # The sure route: the axes of the rows themselves, with twice the digits.
-        R: Any = np.diag(np.sqrt(N * ridge) * unit) if tall else (X - mean) * unit
-        for block in row_blocks(N, D) if tall else ():  # QR leaves D rows with the same RᵀR
-            R = np.linalg.qr(np.vstack([R, (X[block] - mean) * unit]), mode="r")
-        axes, spread, _ = np.linalg.svd(R.T / np.sqrt(N), full_matrices=False)
-        keep = real(spread, axes, RESOLUTION * spread[0])
+    real, longest = spread - np.sqrt(noise @ axes**2), spread.max()
+    keep = real > HALF_DIGITS**0.5 * longest
+    if not keep.all():
+        if real[~keep].max() > RESOLUTION * longest**2 / spread[keep].min(initial=1):
+            # The sure route: the axes of the rows themselves, with twice the digits.
+            R: Any = np.diag(np.sqrt(N * ridge) * unit) if tall else (X - mean) * unit
+            for block in row_blocks(N, D) if tall else ():  # QR leaves D rows with the same RᵀR
+                R = np.linalg.qr(np.vstack([R, (X[block] - mean) * unit]), mode="r")
+            axes, spread, _ = np.linalg.svd(R.T / np.sqrt(N), full_matrices=False)
+            keep = spread - np.sqrt(noise @ axes**2) > RESOLUTION * spread[0]
+        spread, axes = spread[keep], axes[:, keep]
     spread = spread if tall else np.sqrt(spread**2 + ridge)
-    spread, axes = spread[keep], axes[:, keep]
     A, inverse = axes * unit[:, None] / spread, (axes * (varies * scale)[:, None] * spread).T
-    noise = np.linalg.norm(rounding(mean, variance) * A.T, axis=1)  # now in each z
-    return Whitening(mean, A, inverse, spread, noise.max(initial=0))
-
-
-def within_classes(groups: list[Array], white: Whitening, eps: Any) -> tuple[Whitening, Array]:
-    """Coordinates in which the groups' spread about their own means is 1, however small it was.
-
-    Also returns a variance to add along each new axis. It is 0, except where the groups do not
-    spread at all. Such a direction is the best there is, and this gives it a large, finite weight.
-    """
-    means, variances, _ = map(np.array, zip(*map(moments, groups), strict=True))
-    residuals = np.vstack([(G - mean) @ white.A for G, mean in zip(groups, means, strict=True)])
-    _, spread, turn = np.linalg.svd(np.linalg.qr(residuals, mode="r") / np.sqrt(len(residuals)))
-    spread, A = np.append(spread, np.zeros(len(turn) - len(spread))), white.A @ turn.T
-    noise = rounding(means, variances, eps).max(axis=0) @ np.abs(A)
-    real = spread > 3 * noise + RESOLUTION * spread.max(initial=0)
-    scale = np.where(real, spread, 1)
-    # Scores keep most digits near the origin, so put it at the most central group.
-    centre = means[np.square((means - np.median(means, axis=0)) @ A).sum(axis=1).argmin()]
-    # The weight multiplies the rounding in z too, which must not drown the other directions.
-    floor = np.where(real, 0, np.clip(white.noise / np.sqrt(FLOOR[0]), *FLOOR))
-    Z = (means - centre) @ A / np.sqrt(scale**2 * real + floor)  # in deviations
-    for z in Z[EPS * np.vecdot(Z, Z) > BLUR]:
-        if BLUR * np.sort(np.square(Z - z).sum(axis=1))[1] < EPS * (z @ z):
-            raise value_error(
-                "Two classes lie together, millions of standard deviations from the others, where "
-                "linear scores cannot tell them apart. Look for a missing-value code in X, or fit "
-                "those classes alone."
-            )
-    inverse = scale[:, None] * turn @ white.inverse
-    return Whitening(centre, A / scale, inverse, scale, np.inf), floor
+    noise = EPS * ((mean**2 + variance) @ A**2).max(initial=0) ** 0.5  # now in z
+    return Whitening(mean, A, inverse, spread, noise)

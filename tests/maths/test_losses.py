@@ -7,7 +7,7 @@ from sklearn import metrics
 from lincls_core.maths import losses
 from lincls_core.maths.arrays import add_bias, one_hot
 from lincls_core.maths.derivatives import numerical_gradient
-from lincls_core.maths.optimisers import Objective
+from lincls_core.numerics.objective import Objective
 from lincls_core.numerics.whitening import whiten
 
 rng = np.random.default_rng(0)
@@ -79,7 +79,9 @@ def test_the_whitened_objective_is_the_textbook_loss(name, at, targets):
     assert len(E.blocks) > 1
     assert_allclose(E.loss(at), textbook(at))
     assert_allclose(E.gradient(at), numerical_gradient(textbook, at), atol=1e-4)
-    assert_allclose(E.hessian(at), numerical_hessian(E.gradient, at), atol=1e-4)
+    # Softmax's steps keep the classes' weights summing to 0, so its H need hold only for those.
+    steps = np.kron(np.eye(len(at)), np.eye(3) - 1 / 3 if name == "softmax" else 1)
+    assert_allclose(E.hessian(at) @ steps, numerical_hessian(E.gradient, at) @ steps, atol=1e-4)
 
 
 @pytest.mark.parametrize("N", [30, 3000])

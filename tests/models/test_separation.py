@@ -14,7 +14,7 @@ from sklearn import linear_model
 from lincls_core import ConvergenceWarning, LogisticRegression, SeparationWarning, SoftmaxRegression
 from lincls_core.datasets import load_breast_cancer, load_iris
 from lincls_core.maths.arrays import add_bias
-from lincls_core.numerics import quasi_newton, separation, shortcuts
+from lincls_core.numerics import quasi_newton, separation
 
 
 def column(*values):
@@ -85,7 +85,7 @@ def test_partial_separation_leaves_the_rest_of_the_fit_right():
 @pytest.mark.parametrize("K", [2, 3])
 @pytest.mark.parametrize("largest_hessian", [4000, 2])
 def test_three_rows_among_many_decide_it(simulate, monkeypatch, K, largest_hessian):
-    for module, limit in (shortcuts, "MANY"), (quasi_newton, "MAX_WEIGHTS"), (separation, "FEW"):
+    for module, limit in (quasi_newton, "MAX_WEIGHTS"), (separation, "FEW"):
         monkeypatch.setattr(module, limit, min(getattr(module, limit), largest_hessian))
     X, y = simulate(12_000, 4, K)
     X[:, 0] = 0
