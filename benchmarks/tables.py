@@ -64,7 +64,7 @@ def main() -> None:
             print_row(name, partial(pd.read_csv, path, **reading), path)
         path = path.with_suffix(".xlsx")
         next(cases())[1][:20_000].to_excel(path, index=False)
-        print_row("Workbook, 20,000 rows", partial(pd.read_excel, path), path)
+        print_row("Workbook, 20,000 rows", partial(pd.read_excel, path, engine="openpyxl"), path)
 
 
 if __name__ == "__main__":

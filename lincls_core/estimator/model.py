@@ -42,7 +42,7 @@ class Model:
     _for_more_classes = ""  # set by a two-class model: what to use instead
     n_features_in_: int
     feature_names_in_: np.ndarray
-    _precision_: np.ndarray  # 1e-7 for a float32 column, whose rounding must not pass for data
+    _precision_: np.ndarray  # the relative rounding of each column that came as a short float
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X (N, D) and their targets y (N,). Returns the model."""

@@ -44,7 +44,7 @@ Flag = Annotated[bool, one_of(False, True)]
 
 def check(name: str, value: Any, kind: Any) -> None:
     """Refuse a value that breaks one of its kind's rules. A kind may be `Count | None`, say."""
-    options = getattr(kind, "__args__", ())
+    options: Any = getattr(kind, "__args__", ())
     if type(None) in options:
         kind = None if value is None else options[0]
     for rule in getattr(kind, "__metadata__", ()):

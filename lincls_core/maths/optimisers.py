@@ -1,4 +1,4 @@
-"""Ways downhill. Each yields its start and then every step, so `list(...)` is the whole path."""
+"""Ways downhill. A path yields its start and then every step, so `list(...)` is all of it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -52,18 +52,21 @@ def stochastic_gradient_descent(
     batch_size: int = 1,
     seed: int = 0,
     every_update: bool = True,
+    slowing: bool = False,
 ) -> Iterator[Step]:
     """w ← w − η ∇Eₙ(w), taking the N rows in a new random order in each epoch.
 
-    `gradient(w, rows)` is the gradient summed over the given row numbers alone.
+    `gradient(w, rows)` is the gradient summed over the given row numbers alone. Single rows
+    pull different ways, so with `slowing` η falls to 0 over the run, which lets w settle.
     """
     rng = np.random.default_rng(seed)
     step = 0
     yield Step(w, loss(w), step)
-    for _ in range(epochs):
+    for epoch in range(epochs):
         order = rng.permutation(N)
         for start in range(0, N, batch_size):
-            w = w - learning_rate * gradient(w, order[start : start + batch_size])
+            rate = learning_rate * (1 - (epoch + start / N) / epochs if slowing else 1)
+            w = w - rate * gradient(w, order[start : start + batch_size])
             if diverged(w):
                 return
             if every_update or start + batch_size >= N:  # otherwise once an epoch
@@ -80,7 +83,7 @@ def newton(
     tol: float = 1e-10,
     longest: int = 1,
 ) -> Iterator[Step]:
-    """w ← w − H⁻¹∇E(w), halved if that would overshoot, or doubled up to `longest` times as far.
+    """w ← w − H⁻¹∇E(w), shortened if that would overshoot, or up to `longest` times as far.
 
     A step's "promise" is gᵀH⁻¹g: how far the loss would fall if its slope g stayed the same. The
     path ends after a step that promised less than `tol` (times the loss, if that is below 1).
@@ -90,26 +93,32 @@ def newton(
     for step in range(1, max_iter + 1):
         g, H = gradient(w), hessian(w)
         d = newton_direction(g, H)
-        if (
-            not 0 <= -float(np.vdot(g, d)) <= TOO_MUCH * abs(error)
-        ):  # H is too flat here: add curvature
+        if not 0 <= -float(np.vdot(g, d)) <= TOO_MUCH * abs(error):  # H is too flat to believe
             d = newton_direction(g, H + np.linalg.norm(g) * np.eye(len(H)))
-        promise, noise = -float(np.vdot(g, d)), ROUNDING * abs(error)
-
-        length, lower = 1.0, loss(w + d)
-        while not lower <= error + noise:
-            if (length := length / 2) < ROUNDING**2:
-                return
-            lower = loss(w + length * d)
-        while 1 <= length < longest and lower < error - LONG_TAIL * promise - noise:
-            if (further := loss(w + 2 * length * d)) >= lower:
-                break
-            length, lower = 2 * length, further
-
-        w, error = w + length * d, lower
-        yield Step(w, error, step)
-        if promise <= tol * min(abs(error), 1) + noise:
+        promise = -float(np.vdot(g, d))
+        length, error = line_search(loss, w, d, error, promise, longest)
+        if length == 0:
             return
+        w = w + length * d
+        yield Step(w, error, step)
+        if promise <= tol * min(abs(error), 1) + ROUNDING * abs(error):
+            return
+
+
+def line_search(
+    loss: Loss, w: Array, d: Array, error: float, promise: float, longest: int
+) -> tuple[float, float]:
+    """How far to go along d, and the loss there: 1, halved until the loss falls, or doubled."""
+    length, new_error, noise = 1.0, loss(w + d), ROUNDING * abs(error)
+    while not new_error <= error + noise:
+        if (length := length / 2) < ROUNDING**2:
+            return 0, error
+        new_error = loss(w + length * d)
+    while 1 <= length < longest and new_error < error - LONG_TAIL * promise - noise:
+        if (further := loss(w + 2 * length * d)) >= new_error:
+            break
+        length, new_error = 2 * length, further
+    return length, new_error
 
 
 def newton_direction(g: Array, H: Array) -> Array:
@@ -125,7 +134,8 @@ def invertible(H: Array) -> Array:
 def fixed_newton(loss: Loss, gradient: Derivative, H: Array, w: Array, tol: float) -> Step | None:
     """Newton's method with one H throughout, so that a step costs only a gradient.
 
-    Returns the optimum, once the next step would promise less than `tol`; or None, if it is slow.
+    It returns no path: only the optimum, once the next step would promise less than `tol`, or
+    None if the promises shrink slowly.
     """
     inverse, previous = np.linalg.inv(invertible(H)), np.inf
     while True:

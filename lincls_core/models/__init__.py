@@ -1,1 +1,1 @@
-"""One algorithm a file. Each opens with its textbook formula, which its `_fit` calls."""
+"""One algorithm a file. `fit` checks its input and calls `_fit`, which runs the formulas."""

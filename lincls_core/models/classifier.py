@@ -15,6 +15,7 @@ class Classifier(Model):
     """Scores, linear unless a model says otherwise, and the class that they choose.
 
     `fit` checks its input, then calls the model's `_fit` with X (N, D) and class numbers t (N,).
+    `_precision_` tells whitening of any float32 columns, whose rounding must not pass for data.
     """
 
     _kind = "classifier"

@@ -7,7 +7,7 @@ import numpy as np
 from lincls_core.estimator.model import Transformer
 from lincls_core.maths.arrays import Array
 from lincls_core.models.classifier import ProbabilisticClassifier
-from lincls_core.models.gaussian import fit_gaussians, linear_weights
+from lincls_core.models.gaussian import by_class, fit_gaussians, linear_weights
 from lincls_core.numerics.columns import TINY
 from lincls_core.numerics.whitening import whiten
 
@@ -36,15 +36,17 @@ class FisherLDA(ProbabilisticClassifier, Transformer):
 
     `directions_` has a column for each of at most K − 1 directions, scaled so that the variance
     within classes is 1 along it and pointing from the first class to the last. `criteria_` holds
-    their values of J, with S_B = Σₖ Nₖ(mₖ − m)(mₖ − m)ᵀ.
+    their values of J, with S_B = Σₖ Nₖ(mₖ − m)(mₖ − m)ᵀ. A row goes to the nearest projected
+    mean, allowing for the classes' sizes. The means differ only along the directions, so that is
+    the Gaussian classifier's choice: `predict` uses its weights, and only `transform` projects.
     """
 
     def _fit(self, X: Array, t: Array) -> None:
         K, self.priors_ = len(self.classes_), np.bincount(t) / len(t)
-        groups = [X.compress(t == k, axis=0) for k in range(K)]  # X[t == k], but quicker
-        # Both scatter matrices are divided by N, which leaves J as it is. That makes S_W the
-        # classes' shared covariance. Whitening frees it from units, offsets and repeats.
-        white, means, S_W = fit_gaussians(groups, whiten(X, self._precision_), self._precision_)
+        white = whiten(X, self._precision_)  # frees the fit from units, offsets and repeats
+        # Both scatter matrices are divided by N, which leaves J as it is. S_W is then the classes'
+        # shared covariance.
+        white, means, S_W = fit_gaussians(by_class(X, t), white, self._precision_)
         mean = self.priors_ @ means
         S_B = ((means - mean).T * self.priors_) @ (means - mean)
 
@@ -58,9 +60,6 @@ class FisherLDA(ProbabilisticClassifier, Transformer):
         self.criteria_ = np.array([fisher_criterion(w, S_W, S_B) for w in W.T])
         self.directions_ = white.A @ W
         self.mean_, self.means_ = white.restore(mean), white.restore(means)
-
-        # A row goes to the nearest projected mean, allowing for the classes' sizes. The means
-        # differ only along the directions, so the Gaussian classifier's weights choose the same.
         self._set_weights(white.unwhiten(linear_weights(self.priors_, means, S_W)))
 
     def _transform(self, X: Array) -> Array:

@@ -1,7 +1,7 @@
 """The generative classifier with one Gaussian per class: aₖ = ln πₖ + ln N(x | μₖ, Σₖ)."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def linear_weights(priors: Array, means: Array, covariance: Array) -> Array:
 
 
 def shared_estimates(groups: list[Array], white: Whitening) -> tuple[Array, Array]:
-    """Each group's μₖ, and their shared Σ = Σₖ (Nₖ/N) Σₖ, in whitened coordinates."""
+    """Each group's μₖ, and their covariances averaged with weights Nₖ/N; both whitened."""
     N, means, shared = sum(map(len, groups)), [], np.zeros((len(white.spread),) * 2)
     for rows in groups:
         if white.noise < CLEAN and rows.shape[1] < N:  # whitening the estimates is quicker
@@ -53,15 +53,26 @@ def shared_estimates(groups: list[Array], white: Whitening) -> tuple[Array, Arra
     return np.array(means), shared
 
 
-def fit_gaussians(
-    groups: list[Array], white: Whitening, eps: Any
-) -> tuple[Whitening, Array, Array]:
-    """The coordinates that were used, and in them the groups' means and an invertible shared Σ."""
+class Gaussians(NamedTuple):
+    """The means (G, R) of G groups of rows and their shared Σ (R, R), in R whitened coordinates."""
+
+    white: Whitening  # white(X) gives the coordinates of the rows of X
+    means: Array
+    covariance: Array
+
+
+def fit_gaussians(groups: list[Array], white: Whitening, precision: Any) -> Gaussians:
     means, covariance = shared_estimates(groups, white)
-    if np.linalg.eigvalsh(covariance).min(initial=1) < HALF_DIGITS:  # too narrow to measure well
-        white = zoom_in(groups, white, eps)
+    if np.linalg.eigvalsh(covariance).min(initial=1) < HALF_DIGITS:
+        # The groups are as thin as sheets. Stretch the axes across them, and measure again.
+        white = zoom_in(groups, white, precision)
         means, covariance = shared_estimates(groups, white)
-    return white, means, covariance + white.floor
+    # `floor` is 0, unless the groups have no thickness at all and Σ would have no inverse.
+    return Gaussians(white, means, covariance + white.floor)
+
+
+def by_class(X: Array, t: Array) -> list[Array]:
+    return [X.compress(t == k, axis=0) for k in range(t.max() + 1)]  # X[t == k], but quicker
 
 
 @dataclass(eq=False)
@@ -77,29 +88,30 @@ class GaussianClassifier(ProbabilisticClassifier):
 
     def _fit(self, X: Array, t: Array) -> None:
         self.priors_ = as_priors(self.priors, self.classes_, np.bincount(t))
-        groups = [X.compress(t == k, axis=0) for k in range(len(self.classes_))]  # X[t == k]
+        groups = by_class(X, t)
         white = whiten(X, self._precision_)  # frees the fit from units, offsets and repeats
         if self.shared_covariance:
-            white, means, covariance = fit_gaussians(groups, white, self._precision_)
-            self._set_weights(white.unwhiten(linear_weights(self.priors_, means, covariance)))
-            self._fits_ = [(white, means, covariance)]
+            fit = fit_gaussians(groups, white, self._precision_)
+            W = linear_weights(self.priors_, fit.means, fit.covariance)
+            self._set_weights(fit.white.unwhiten(W))
+            self._fits_ = [fit]
         else:
             check_size(WORKING_COPIES * len(groups) * white.A.size, later("Share one covariance."))
             self._fits_ = [fit_gaussians([rows], white, self._precision_) for rows in groups]
-        self.means_ = np.vstack([white.restore(means) for white, means, _ in self._fits_])
+        self.means_ = np.vstack([fit.white.restore(fit.means) for fit in self._fits_])
 
     @property
     def covariance_(self) -> Array:
         """Σ (D, D), or each class's Σₖ (K, D, D), in X's units."""
         check_size(len(self._fits_) * self.n_features_in_**2, later("Use fewer features."))
-        each = [white.inverse.T @ (S - white.floor) @ white.inverse for white, _, S in self._fits_]
+        each = [fit.white.restore_covariance(fit.covariance) for fit in self._fits_]
         return each[0] if len(each) == 1 else np.array(each)
 
     def _scores(self, X: Array) -> Array:
         if len(self._fits_) == 1:  # a shared Σ, whose scores are linear
             return super()._scores(X)
-        # A density falls as much as volumes grow, so any zoom in a class's coordinates is undone.
-        log_p = [log_gaussian(white(X), mu[0], S) + white.log_zoom for white, mu, S in self._fits_]
+        # Stretching a class's axes thins its density. Adding `log_zoom` undoes that.
+        log_p = [log_gaussian(white(X), mu, S) + white.log_zoom for white, (mu,), S in self._fits_]
         return np.log(self.priors_) + np.transpose(log_p)
 
     def sample(self, n: int, seed: int = 0) -> tuple[Array, Array]:
@@ -109,7 +121,7 @@ class GaussianClassifier(ProbabilisticClassifier):
         check_size(n * self.n_features_in_, later("Draw fewer rows."))
         rng = np.random.default_rng(seed)
         t = rng.choice(len(self.priors_), size=n, p=self.priors_)
-        X, noise = self.means_[t], rng.standard_normal((n, len(self._fits_[0][0].spread)))
+        X, noise = self.means_[t], rng.standard_normal((n, len(self._fits_[0].covariance)))
         for k in range(len(self.priors_)):
             white, _, covariance = self._fits_[k if len(self._fits_) > 1 else 0]
             X[t == k] += noise[t == k] @ np.linalg.cholesky(covariance).T @ white.inverse

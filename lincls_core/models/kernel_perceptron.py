@@ -14,7 +14,7 @@ from lincls_core.language import later, value_error
 from lincls_core.maths.arrays import Array, row_blocks
 from lincls_core.maths.kernels import gaussian_kernel, linear_kernel, polynomial_kernel
 from lincls_core.models.classifier import Classifier
-from lincls_core.models.perceptron import Update, train
+from lincls_core.models.perceptron import Update, run_to_end
 
 MAX_ROWS = 10_000  # the kernel matrix then takes 800 MB
 
@@ -73,7 +73,7 @@ class KernelPerceptron(Classifier):
         for rows in row_blocks(N, N):
             gram[rows] = self._gram(X[rows], X) + 1
         updates = kernel_perceptron_updates(gram, t, self.max_epochs)
-        self.history_, self.converged_, self.n_iter_ = train(updates, N, self.max_epochs)
+        self.history_, self.converged_, self.n_iter_ = run_to_end(updates, N, self.max_epochs)
         self.alpha_ = self.history_[-1].w  # the weights that this perceptron learns are α
         self.n_updates_ = self.history_[-1].step
         self.support_ = np.flatnonzero(self.alpha_)

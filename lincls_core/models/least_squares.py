@@ -25,16 +25,16 @@ def least_squares(Phi: Array, T: Array) -> Array:
 
 
 def slopes(X: Array, T: Array, white: Whitening) -> Array:
-    """W = Φ⁺T (D, K), without the bias, for targets of mean 0."""
-    # Φ⁺ of all N rows would be slow. These at most D equations have the same best weights, but
-    # along the principal axes of X, where its units and repeated columns no longer matter.
-    Phi, T, axes = fewer_equations(X, T, white)
-    return axes @ least_squares(Phi, T)
+    """The best W (D, K), without the bias, for targets of mean 0."""
+    # Φ⁺ of all N rows would be slow. Along the principal axes of X, the N equations ΦW = T shrink
+    # to one for each axis, SV = C, with a diagonal S. Both have the same least-squares solution.
+    S, C, axes = fewer_equations(X, T, white)
+    return axes @ least_squares(S, C)
 
 
-def fit_linear(X: Array, T: Array, eps: Any) -> Array:
+def fit_linear(X: Array, T: Array, precision: Any) -> Array:
     """The least-squares weights (D + 1, K), bias first, for X (N, D) in any units and T (N, K)."""
-    white = whiten(X, eps)
+    white = whiten(X, precision)
     level = T.sum(axis=0) / len(T)  # the fitted plane passes through the means of X and T
     W = slopes(X, T - level, white)
     if white.noise > CLEAN:  # offsets or near-repeats in X have cost digits, which this wins back

@@ -4,7 +4,7 @@ Both minimise the cross-entropy E = −Σₙ ln p(tₙ | φₙ) + λ/2 ‖w‖²
 The formulas are in `maths.losses`, and the ways downhill in `maths.optimisers`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, ClassVar
@@ -27,19 +27,69 @@ from lincls_core.numerics.objective import Objective
 from lincls_core.numerics.quasi_newton import quasi_newton, suits_quasi_newton
 
 SEPARATED = 1e-4  # a loss to stop at: any below ln 2 proves that every row is on its own side
-EXACT = 1e-17  # a promise that leaves eight right digits, which cost little on a small table
+EXACT = 1e-17  # a tolerance for eight right digits, which cost little on a small table
 FEW_STEPS = 12  # of Newton's method: enough to come near an optimum, if there is one
 LONGEST = 4  # times Newton's step, which saves many steps where the classes are almost separable
+
+
+def first_guess(E: Objective) -> Array:
+    """The Gaussian classifier's weights, which often lie very near the optimum; or else 0."""
+    T = E.one_of_k()
+    sums = T.T @ E.Phi  # φ₀ = 1, so its column counts each class's rows
+    counts = np.maximum(sums[:, 0], 1)  # a sample may lack a class
+    priors, means = counts / E.N, sums[:, 1:] / counts[:, None]
+    # The spread within the classes is the total, which whitening made I, less that between them.
+    within = 1.01 * np.eye(means.shape[1]) - (means.T * priors) @ means  # 1% more, so never 0
+    W = linear_weights(priors, means, within)
+    w = W[:, 1] - W[:, 0] if E.T.ndim == 1 else W - W.mean(axis=1, keepdims=True)
+    # A guess must beat w = 0. One that already separates the classes would be needlessly large.
+    return w if SEPARATED < E.loss(w) < E.N * np.log(len(priors)) else E.zero
+
+
+def quick_newton(E: Objective) -> Iterator[Step]:
+    """The default: a guess, a Newton step or two, then steps that keep H. It may end unsettled."""
+    for rows in E.samples():  # E itself; on a tall table, first the same loss on fewer rows
+        w, near = first_guess(rows), rows.n_weights  # `near` is as near as chance leaves any fit
+        path = list(newton(rows.loss, rows.gradient, rows.hessian, w, FEW_STEPS, near, LONGEST))
+        if rows is E:
+            yield from path if w.any() else path[1:]
+        if path[-1].loss < np.log(2):  # the classes are apart, so H changes too quickly to keep
+            continue
+        w, share = path[-1].w, rows.N / E.N
+        tol = EXACT if rows is E else CLOSE * share
+        if optimum := fixed_newton(E.loss, E.gradient, rows.hessian(w) / share, w, tol):
+            yield optimum
+            return
+
+
+def newton_steps(E: Whitened, auto: bool) -> Iterator[Step]:
+    """The steps after w = 0: with `auto` a quick way, and then, if need be, the careful way."""
+    quick: Iterable[Step] = ()
+    if auto and suits_quasi_newton(E.N, E.n_weights, E.far):  # so many weights that H is dear
+        quick = quasi_newton(E, first_guess(E), CLOSE)
+    elif auto and not E.far:  # a row that lies very far out would mislead the quick way
+        quick = quick_newton(E)
+    w = E.zero
+    for step in quick:
+        yield step
+        if step.settled:
+            return
+        w = step.w
+    check_square(E.n_weights, later('Use solver="auto".'))
+    F = E.precise()  # the same loss, with less rounding error
+    path = newton(F.loss, F.gradient, F.hessian, w, NEWTON_STEPS, tol=0, longest=LONGEST)
+    yield from islice(path, 1, None)
 
 
 @dataclass(eq=False)
 class MaximumLikelihood(ProbabilisticClassifier):
     """Minimises the summed cross-entropy plus `l2`/2 ‖w‖², which leaves out the bias.
 
-    `solver="newton"` takes plain Newton steps from w = 0, and "auto" first tries a `shortcut`.
+    `solver="newton"` is Newton's method with a line search, from w = 0; "auto" takes shortcuts.
     "gd" and "sgd" are the textbook algorithms on the raw features: from w = 0 they subtract
     `learning_rate` times the gradient of all rows, or of `batch_size` rows, for `max_iter` steps
-    or epochs. `history_` holds a `Step` for each step or epoch, with the bias first in `.w`.
+    or epochs. `history_` holds a `Step` for each step or epoch, with the bias first in `.w`;
+    all the steps that keep one H count as one.
     """
 
     l2: NotNegative = 0.0
@@ -55,10 +105,10 @@ class MaximumLikelihood(ProbabilisticClassifier):
         """Fit X (N, D) to targets of 0 and 1: (N,) for logistic regression, (N, K) for softmax."""
         # E.loss(w), E.gradient(w) and E.hessian(w) call the formulas, on whitened features.
         E = Whitened(self._formulas, X, T, self.l2, self._precision_)
-        if self.solver in ("gd", "sgd"):
+        if self.solver in ("auto", "newton"):
+            steps = self._until_done(newton_steps(E, self.solver == "auto"), E)
+        else:  # on the raw features: E then serves only to judge the result
             steps = self._descent(add_bias(X), T)
-        else:
-            steps = self._numbered(self._newton(E), E)
         self.history_ = record(steps, X.shape[1] * T[0].size)
         self._set_weights(self.history_[-1].w)
         problem = diagnose(self, E)  # a warning, if the classes are separated or E could still fall
@@ -66,25 +116,12 @@ class MaximumLikelihood(ProbabilisticClassifier):
         if problem:
             warn(problem)
 
-    def _newton(self, E: Whitened) -> Iterator[Step]:
-        """w = 0, then the steps of any shortcut, then Newton's steps if more are needed."""
-        w = E.zero
-        yield Step(w, E.N * np.log(len(self.classes_)), 0)  # every probability is 1/K
-        for step in shortcut(E) if self.solver == "auto" else ():
-            yield step
-            if step.settled:
-                return
-            w = step.w
-        check_square(E.n_weights, later('Use solver="auto".'))
-        F = E.precise()  # the same loss, with less rounding error
-        path = newton(F.loss, F.gradient, F.hessian, w, NEWTON_STEPS, tol=0, longest=LONGEST)
-        yield from islice(path, 1, None)  # its start has been yielded already
-
-    def _numbered(self, steps: Iterator[Step], E: Whitened) -> Iterator[Step]:
-        """Number the steps and put them in X's units. Stop at `max_iter`, or once separated."""
-        for number, step in enumerate(steps):
+    def _until_done(self, steps: Iterator[Step], E: Whitened) -> Iterator[Step]:
+        """w = 0, then the steps in X's units, up to `max_iter` or until the classes are apart."""
+        yield Step(E.unwhiten(E.zero), E.N * np.log(len(self.classes_)), 0)  # every p is 1/K
+        for number, step in enumerate(islice(steps, self.max_iter), start=1):
             yield Step(E.unwhiten(step.w), step.loss, number, step.settled)
-            if number == self.max_iter or (step.loss < SEPARATED and not self.l2):
+            if step.loss < SEPARATED and not self.l2:
                 return
 
     def _descent(self, Phi: Array, T: Array) -> Iterator[Step]:
@@ -99,16 +136,14 @@ class MaximumLikelihood(ProbabilisticClassifier):
         batch = min(self.batch_size, N)
         epochs = self.max_iter or int(np.clip(50_000 * batch // N, 1, 1000))  # a second's work
         rate = self.learning_rate or 1 / (batch * curvatures.max())
-        # Single rows pull different ways, so the default rate falls to 0 and lets them settle.
-        updates = epochs * len(range(0, N, batch))
-        slowing = (1 if self.learning_rate else 1 - step / updates for step in range(updates))
         _, gradient, _ = self._formulas
 
         def batch_gradient(w: Array, rows: Array) -> Array:
-            return next(slowing) * gradient(w, Phi[rows], T[rows], self.l2 * len(rows) / N)
+            return gradient(w, Phi[rows], T[rows], self.l2 * len(rows) / N)
 
+        how = {"every_update": False, "slowing": not self.learning_rate}
         return optimisers.stochastic_gradient_descent(
-            E.loss, batch_gradient, E.zero, N, rate, epochs, batch, self.seed, every_update=False
+            E.loss, batch_gradient, E.zero, N, rate, epochs, batch, self.seed, **how
         )
 
 
@@ -129,35 +164,3 @@ class SoftmaxRegression(MaximumLikelihood):
 
     def _fit(self, X: Array, t: Array) -> None:
         self._minimise(X, one_hot(t, len(self.classes_)))
-
-
-def shortcut(E: Whitened) -> Iterator[Step]:
-    """Newton's method with few Hessians, since they are its main cost. It may give up."""
-    if suits_quasi_newton(E.N, E.n_weights, E.far):  # many weights: learn H from the gradients
-        yield from quasi_newton(E, first_guess(E), CLOSE)
-        return
-    for S in () if E.far else E.samples():  # S is E itself, unless the table is tall
-        # A promise of 1 a weight is as near as chance leaves any fit. From there H hardly changes.
-        path = newton(
-            S.loss, S.gradient, S.hessian, first_guess(S), FEW_STEPS, S.n_weights, LONGEST
-        )
-        steps = list(path)
-        yield from steps[1:] if S is E else ()
-        w, share = steps[-1].w, S.N / E.N
-        H, tol = S.hessian(w) / share, EXACT if S is E else CLOSE * share
-        if steps[-1].loss > np.log(2) and (best := fixed_newton(E.loss, E.gradient, H, w, tol)):
-            yield best
-            return
-
-
-def first_guess(E: Objective) -> Array:
-    """The Gaussian classifier's weights, if they are better than 0. They often lie very near."""
-    T = E.one_of_k()
-    sums = T.T @ E.Phi  # φ₀ = 1, so its column counts each class's rows
-    counts = np.maximum(sums[:, 0], 1)  # a sample may lack a class
-    priors, means = counts / E.N, sums[:, 1:] / counts[:, None]
-    # The spread within the classes is the total, which whitening made I, less that between them.
-    within = 1.01 * np.eye(means.shape[1]) - (means.T * priors) @ means  # 1% more, so never 0
-    W = linear_weights(priors, means, within)
-    w = W[:, 1] - W[:, 0] if E.T.ndim == 1 else W - W.mean(axis=1, keepdims=True)
-    return w if SEPARATED < E.loss(w) < E.N * np.log(len(priors)) else E.zero

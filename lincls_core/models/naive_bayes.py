@@ -70,7 +70,7 @@ class BernoulliNaiveBayes(ProbabilisticClassifier):
 
     def _scores(self, X: Array) -> Array:
         linear = super()._scores
-        a = np.concatenate([linear(self._binary(X, rows)).T for rows in row_blocks(*X.shape)], 1).T
+        a = np.concatenate([linear(self._binary(X, rows)) for rows in row_blocks(*X.shape)])
         if not (self._never_on_.any() or self._never_off_.any()):
             return a
         B = self._binary(X, slice(0, None))

@@ -76,7 +76,7 @@ def mistakes(w: Array, Phi: Array, t: Array, order: Array | None = None) -> Iter
             start, size = start + size, min(2 * size, LONG)
 
 
-def train(updates: Iterable[Update], size: int, max_epochs: int) -> tuple[list[Update], bool, int]:
+def run_to_end(updates: Iterable[Update], size: int, max_epochs: int) -> tuple[list, bool, int]:
     """Make every update (of `size` weights): the history, whether it converged, and the epochs."""
     progress = later("Epoch {state.epoch:,} of at most {most:,}")
     history = record(updates, size, progress, most=max_epochs)
@@ -116,13 +116,14 @@ class Perceptron(Classifier):
         )
         pocket = Pocket(Phi, t)
         updates = pocket.watch(updates) if self.pocket else updates
-        self.history_, self.converged_, self.n_iter_ = train(updates, Phi.shape[1], self.max_epochs)
+        run = run_to_end(updates, Phi.shape[1], self.max_epochs)
+        self.history_, self.converged_, self.n_iter_ = run
         self.n_updates_ = self.history_[-1].step
         self._set_weights(pocket.w if self.pocket and not self.converged_ else self.history_[-1].w)
 
 
 class Pocket:
-    """Keeps the first weights to reach the fewest training errors."""
+    """Keeps the first weights to reach the fewest errors; on a tall table, of those it counts."""
 
     def __init__(self, Phi: Array, t: Array) -> None:
         self.Phi, self.positive = Phi, t > 0

@@ -12,10 +12,10 @@ REFITS = 3  # each wins back several digits, and the hardest published problems 
 
 
 def fewer_equations(X: Array, T: Array, white: Whitening) -> tuple[Array, Array, Array]:
-    """Φ, T and `axes`, such that the best V in ΦV = T gives X's best weights as axes @ V.
+    """S, C and `axes`, such that the best V in SV = C gives X's best weights as axes @ V.
 
     Along the axes the centred features are ZS, where Z is whitened and the diagonal S holds their
-    spreads. Multiplying the N equations ZSV = T by Zᵀ/N leaves SV = ZᵀT/N, with the same best V.
+    spreads. Multiplying the N equations ZSV = T by Zᵀ/N leaves SV = C, where C = ZᵀT/N.
     """
     Zt_T = white.A.T @ (X.T @ T).astype(float)  # Z = (X − mean)A; the mean drops out, as ΣT = 0
     return np.diag(white.spread), Zt_T / len(X), white.A * white.spread

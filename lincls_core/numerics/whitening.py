@@ -35,6 +35,9 @@ class Whitening:
         """The way back: points z → points x."""
         return self.mean + Z @ self.inverse
 
+    def restore_covariance(self, covariance: Array) -> Array:
+        return self.inverse.T @ (covariance - self.floor) @ self.inverse
+
     def design(self, X: Array) -> Array:
         """Φ, whose rows are (1, z). It is stored feature by feature, which suits the products."""
         Phi = np.empty((len(X), len(self.inverse) + 1), order="F")

@@ -35,7 +35,8 @@ def load(frame, extra="", label="y", **options):
 )
 def test_a_counter_is_left_out_unless_it_is_alone_or_asked_for(counter):
     frame = noise(mass=counter)
-    assert load(frame).columns_left_out == {"mass": "row numbers"}
+    [(name, reason)] = load(frame).columns_left_out.items()
+    assert name == "mass" and reason.startswith("row numbers")
     assert load(frame[["mass", "y"]]).feature_names == ["mass"]
     assert load(frame, numbers="mass").feature_names == ["u", "v", "mass"]
 
@@ -372,3 +373,44 @@ def test_short_identifiers_with_gaps(seed):
     # Measurements this far apart need not repeat, so both readings remain.
     assert "'mass', whole numbers that all differ" in repr(load(noise(mass=sparse)))
     assert load(noise(mass=rng.integers(100, 600, N))).notes == []
+
+
+def test_several_shuffled_counts_are_ranks():
+    rng = np.random.default_rng(0)
+    ranks = {name: rng.permutation(N) + 1 for name in "pqr"}
+    assert load(noise(n_=np.arange(N), **ranks)).feature_names == [*"uvpqr"]
+    table = load(noise(p=ranks["p"], q=ranks["p"] + 1000))
+    assert table.columns_left_out == dict.fromkeys("pq", "row numbers in no order, or ranks")
+
+
+def test_row_names_need_not_be_whole_numbers():
+    frame = noise().set_axis([f"{n // 4 + 1}.{n % 4 + 1}" for n in range(N)])
+    assert load_table(frame.to_csv().encode(), "y").columns_left_out == {"column 1": "row numbers"}
+
+
+@pytest.mark.parametrize("note", ["ξ,,", ",ξ,", ",,ξ", "ξ"])
+@pytest.mark.parametrize("line", [3, 60, N + 2])
+def test_a_lone_word_anywhere_is_a_note(note, line):
+    lines = noise().to_csv(index=False).splitlines()
+    lines.insert(line - 1, note)
+    table = load_table("\n".join(lines).encode(), "y")
+    assert (table.lines_left_out, len(table.labels)) == ({"a note": [line]}, N)
+    np.testing.assert_array_equal(table.X, noise()[["u", "v"]])
+
+
+def test_a_row_with_a_class_and_nothing_else_is_data():
+    assert load(noise(), ",,a\n").labels.tolist() == [*noise().y, "a"]
+
+
+def test_a_remark_does_not_make_the_last_row_a_summary():
+    text = "x,remark,y\n0,,0\n0,,1\n1,,0\n1,late,1\n"
+    assert len(load_table(text.encode(), "y").y) == 4
+
+
+@pytest.mark.parametrize("word", ["0 1", "1 .", "1-0"])
+def test_a_word_for_missing_erases_no_number(word):
+    assert load(noise(x=[0, 1]), missing=word).X[:, 2].tolist() == [0, 1] * (N // 2)
+
+
+def test_the_report_counts_the_incomplete_rows_of_each_class():
+    assert "a (0 of 60), b (60)" in repr(load(noise(x=[""] * 60 + [1.5, 2.5] * 30)))

@@ -14,6 +14,7 @@ from lincls_core.datasets.tables import problems
 
 CLEAN = "두께,mass,판정\n1.25,1200,양품\n-3.5,950,똠불량\n0.5,40,양품\n"
 X, Y = [[1.25, 1200], [-3.5, 950], [0.5, 40]], ["양품", "똠불량", "양품"]
+ROWS = CLEAN.split()
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
@@ -42,6 +43,9 @@ FORMS = {
     "cr": CLEAN.replace("\n", "\r"),
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", " ,\u00a0"),
+    "one space": CLEAN.replace(",", " "),
+    "lined up": "".join(f"  {row.replace(',', ' ' * n)} \n" for n, row in enumerate(ROWS, 1)),
+    "single quotes": "'두께','mass','판정'" + CLEAN[CLEAN.index("\n") :],
     "nfd": unicodedata.normalize("NFD", CLEAN),
     "decimal commas": EUROPEAN,
     "thousands points": EUROPEAN.replace("1200", "1.200"),
@@ -218,6 +222,7 @@ BODY_X = [[1.5, 20], [2.5, 21], [3.5, 22], [4.5, 23]]
     [
         ("width,mass,y\nmm,g,\n", ["width", "mass"]),
         ("width,mass,y\n(mm),(m/s2),-\n", ["width", "mass"]),
+        ("width,mass,y\n10^3/uL,0 or 1,class\n", ["width", "mass"]),
         ("width,mass,y\nmm,g,a or b\n", ["width", "mass"]),
         ("Size,,y\nwidth,mass,\n", ["width", "mass"]),
         ("Size,,Outcome\nwidth,mass,y\n", ["width", "mass"]),

@@ -124,3 +124,32 @@ def test_a_word_among_a_new_files_numbers_gets_advice_that_can_be_followed(numbe
     table = load_table("x,z,y\n1,5,a\n4,2,b\n2,9,a\n".replace(",", separator).encode(), "y")
     with pytest.raises(ValueError, match=r"line 3 has 'three'\. Correct that cell"):
         table.reader.read(f"x,z\n{number},1\nthree,2\n".replace(",", separator).encode())
+
+
+@pytest.mark.parametrize("first", [" ", ":"])
+def test_a_new_file_may_have_the_first_ones_separator_or_an_ordinary_one(first):
+    text = "x,z,y\n1,5,a\n4,2,b\n2,9,a\n"
+    table = load_table(text.replace(",", first).encode(), "y", separator=first)
+    for separator in first, ";":
+        frame = table.reader.read(text.replace(",", separator).encode())
+        pd.testing.assert_frame_equal(frame, table.frame)
+
+
+def test_the_spaces_in_a_file_of_one_column_separate_nothing():
+    reader = load_table(b"home town,y\nNew York,a\nSan Jose,b\n", "y").reader
+    assert reader.read(b"home town\nSan Jose\nNew York\n").squeeze().tolist() == [
+        "San Jose",
+        "New York",
+    ]
+
+
+def test_repeated_names_are_matched_in_their_order():
+    reader = load_table(b"y,x,x\na,1,5\nb,4,2\na,2,9\n", "y").reader
+    for text in b"x,x\n7,8\n", b"n,m,x,x\n0,0,7,8\n":
+        assert reader.read(text).to_numpy().tolist() == [[7, 8]]
+
+
+def test_all_the_columns_that_a_new_file_lacks_are_named(reader):
+    with pytest.raises(TableError, match=r"no column 'site', 'ok'\. Add") as caught:
+        reader.read(b"mass,share,code\n1,2%,01\n")
+    assert "header" not in str(caught.value)

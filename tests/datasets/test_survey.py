@@ -37,7 +37,7 @@ def test_the_survey_agrees_with_the_load():
     [
         (b"x;y\n1.234;a\n5;b\n", "decimal", None, ","),
         (b'x,y\n"1,234",a\n5,b\n', "decimal", ".", ","),
-        (b"x y\n1 a\n2 b\n", "separator", "\t", " "),
+        (b"u\tv\tw\ty\n1 5 7\ta\n2 3 4\tb\n", "separator", "\t", " "),
         (b"Title\nx,y\n1,a\n2,b\n", "header", 2, 2),
         (
             "x\x81,y\n1,a\n2,b\n".encode("latin-1").replace(b"\x81", b"\x81\x40"),

@@ -8,7 +8,7 @@ from lincls_core import ConvergenceWarning, LogisticRegression, SoftmaxRegressio
 from lincls_core.datasets import load_breast_cancer, load_challenger, load_default
 from lincls_core.maths import losses
 from lincls_core.maths.arrays import add_bias, one_hot
-from lincls_core.models.logistic import MaximumLikelihood
+from lincls_core.models import logistic
 
 
 def weights(model):
@@ -147,7 +147,7 @@ def test_a_penalty_that_huge_units_make_tiny_still_sets_the_weight(unit):
 
 @pytest.mark.parametrize("solver", ["gd", "sgd"])
 def test_descent_runs_no_other_solver(simulate, monkeypatch, solver):
-    monkeypatch.delattr(MaximumLikelihood, "_newton")  # with which every other solver begins
+    monkeypatch.delattr(logistic, "newton_steps")  # with which every other solver begins
     with pytest.warns(ConvergenceWarning, match="step 2 "):
         LogisticRegression(solver=solver, max_iter=2).fit(*simulate(40, 2))
 

@@ -28,7 +28,7 @@ from tools.site import download
 PACKAGE = Path(lincls_core.__file__).parent
 CATALOGUES = PACKAGE / "language" / "ko"
 TOOLS = [Path(__file__).parents[1] / name for name in ("site", "handouts")]
-KEYWORDS = {"say": None, "later": None, "value_error": None, "say_count": (1, 2)}
+KEYWORDS = dict.fromkeys(["say", "later", "value_error", "TableError"]) | {"say_count": (1, 2)}
 METHODS = {".py": "python", ".js": "javascript"}
 FIELD = re.compile(r"[A-Za-z_][\w.]*")
 # One form of a particle, where the field before it may need the other.

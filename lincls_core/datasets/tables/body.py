@@ -1,17 +1,17 @@
 """The rows of data under a header, as columns."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 
 import numpy as np
 import pandas as pd
 
 from lincls_core.datasets.tables.columns import Column, Conventions
 from lincls_core.datasets.tables.layout import Layout
-from lincls_core.datasets.tables.numerals import Numerals, form_of
-from lincls_core.datasets.tables.problems import SAMPLE, TableError
+from lincls_core.datasets.tables.numerals import Numerals
+from lincls_core.datasets.tables.problems import SAMPLE, SPACED, TableError
 from lincls_core.datasets.tables.summaries import summary_rows
 from lincls_core.datasets.tables.words import MISSING_KEYS, key, quoted
-from lincls_core.language import later, say
+from lincls_core.language import later
 
 
 def read_body(
@@ -22,13 +22,9 @@ def read_body(
     `amounts` are the numeric features of a file to be labelled. Every row of such a file is data,
     unless it has a word in place of one of them.
     """
-    grid, lines, stop = layout.grid, layout.grid.lines, len(layout.grid.lines)
-    while stop > layout.start + 1 and _is_note(layout, stop - 1, amounts):
-        stop -= 1
-    if not len(rows := np.arange(layout.start, stop)):
-        raise TableError(
-            say("There are no rows of data under the names {names}.", names=quoted(layout.visible))
-        )
+    grid, lines, names = layout.grid, layout.grid.lines, quoted(layout.visible)
+    if not len(rows := np.arange(layout.start, len(lines))):
+        raise TableError("There are no rows of data under the names {names}.", names=names)
 
     # Some programs drop the empty cells that end a row. A rare short row may instead have
     # lost a cell in the middle, which would put its values in the wrong columns.
@@ -37,31 +33,27 @@ def read_body(
     common = (np.bincount(widths)[widths] >= max(2, len(rows) / 10)) & (widths > named / 2)
     short = (widths < named) & ~common & (amounts is None)
     if short.all():
-        raise TableError(
-            say("Every row has fewer cells than the names {names}.", names=quoted(layout.visible))
-        )
+        raise TableError("Every row has fewer cells than the names {names}.", SPACED, names=names)
+    above = later("above the header") if layout.header else later("above the table")
     left_out = {
-        later("above the header") if layout.header else later("above the table"): lines[
-            : layout.top
-        ],
+        above: lines[: layout.top],
         later("units or subheadings"): lines[layout.top + 1 : layout.start],
-        later("a note under the table"): lines[stop:],
-        later("empty"): grid.empty[(lines[rows[0]] < grid.empty) & (grid.empty < lines[rows[-1]])],
-        later("fewer cells than the header"): lines[rows[short]],
+        later("empty"): grid.empty[(lines[rows[0]] < grid.empty) & (grid.empty < lines[-1])],
+        later("fewer cells than the header"): lines[rows[short & (widths > 1)]],
     }
-    columns = _parse(layout, rows := rows[~short], text, rules)
+    notes, columns = lines[rows[short & (widths == 1)]], _parse(layout, rows[~short], text, rules)
 
-    j = int(np.argmax([bool(title) for title in layout.titles]))
-    repeats = np.flatnonzero(columns[j].raw == layout.titles[j]) if layout.header else rows[:0]
-    again = [n for n in repeats.tolist() if layout.row(rows[n]) == layout.titles][: len(rows) - 1]
+    if len(columns) > 1 and not grid.named:
+        lone = _lone_words(columns, range(len(columns)) if amounts is None else amounts)
+        notes, columns = np.union1d(notes, columns[0].lines[lone]), without(columns, lone)
+    left_out[later("a note")] = notes
+    again = _names_again(layout, columns)
     left_out[later("the column names again")] = columns[0].lines[again]
-    columns = without(columns, again)
-    summaries = summary_rows(columns, label)
+    summaries = summary_rows(columns := without(columns, again), label)
     if amounts is not None:
         summaries = [n for n in summaries if any(columns[j].strays[n] for j in amounts)]
-    left_out[later("summary rows") if summaries[1:] else later("a row of totals")] = columns[
-        0
-    ].lines[summaries]
+    why = later("summary rows") if summaries[1:] else later("a row of totals")
+    left_out[why] = columns[0].lines[summaries]
     return without(columns, summaries), {why: at.tolist() for why, at in left_out.items()}
 
 
@@ -72,22 +64,27 @@ def without(columns: list[Column], rows: list[int] | np.ndarray) -> list[Column]
     return [Column(each.name, np.delete(each.raw, rows), lines, each.rules) for each in columns]
 
 
-def _is_note(layout: Layout, i: int, amounts: Set[int] | None) -> bool:
-    """One cell of text, unless it is a value that the rows at the top have too."""
-    filled = [cell for cell in layout.row(i) if cell]
-    if layout.grid.named or len(layout.names) < 2 or len(filled) > 1 or any(map(form_of, filled)):
-        return False
-    if amounts is not None and filled and layout.row(i).index(filled[0]) not in amounts:
-        return False
-    return not any(set(filled) & set(layout.row(k)) for k in range(layout.start, i)[:20])
+def _lone_words(columns: list[Column], places: Iterable[int]) -> np.ndarray:
+    """Rows with no value but a word, in one of these columns, that no other row has there."""
+    worded = [columns[j] for j in places if columns[j].strays.any()]
+    unique = sum(each.strays & (each.counts == 1)[each.codes] for each in worded)
+    rows = np.flatnonzero(unique == 1)
+    values = sum(each.strays[rows] | ~np.isnan(each.values[rows]) for each in columns)
+    return rows[values == 1][: len(columns[0].lines) - 1]
+
+
+def _names_again(layout: Layout, columns: list[Column]) -> list[int]:
+    """Rows that repeat the header, as where two files were joined."""
+    j, lines = int(np.argmax(list(map(bool, layout.titles)))), columns[0].lines
+    alike = np.flatnonzero(columns[j].raw == layout.titles[j]).tolist() if layout.header else []
+    rows = np.searchsorted(layout.grid.lines, lines)
+    return [n for n in alike if layout.row(rows[n]) == layout.titles][: len(lines) - 1]
 
 
 def _parse(layout: Layout, rows: np.ndarray, text: Set[int], rules: Conventions) -> list[Column]:
     """Let pandas convert the columns that a sample shows to be plain numbers."""
     if rules.decimal not in (None, ".", ","):
-        raise TableError(
-            say("The decimal mark is '.' or ',', not {decimal!r}.", decimal=rules.decimal)
-        )
+        raise TableError("The decimal mark is '.' or ',', not {decimal!r}.", decimal=rules.decimal)
     rules.separator = layout.grid.separator
     rules.markers |= {"na"} if layout.grid.na_is_missing else set()
     sample = rows[:: len(rows) // SAMPLE + 1]

@@ -23,6 +23,7 @@ class Conventions:
 
     decimal: str | None  # the user's decimal mark
     missing: Set[str]  # keys of the user's words for a missing value
+    no_value: list[float]  # those of them that are numbers
     marks: Set[str] = frozenset()  # decimal marks that the file's numbers prove
     markers: Set[str] = frozenset()  # keys of the words that it has for no number
     earlier_mark: str | None = None  # that of the file which a model was fitted on
@@ -58,9 +59,9 @@ class Column:
             self.values, self.strays = (each[self.codes] for each in self._read_cells())
         else:
             self.cells, self.values, self.strays = raw, raw.astype(float, copy=False), np.isinf(raw)
-        given = [pd.to_numeric(word.replace(",", "."), errors="coerce") for word in rules.missing]
-        if given or self.strays.any():
-            self.values = np.where(np.isin(self.values, given) | self.strays, np.nan, self.values)
+        if rules.no_value or self.strays.any():
+            gaps = np.isin(self.values, rules.no_value) | self.strays
+            self.values = np.where(gaps, np.nan, self.values)
         numbers = np.count_nonzero(~np.isnan(self.values))
         self.share = numbers / (numbers + np.count_nonzero(self.strays) or 1)  # of filled rows
 
@@ -153,28 +154,25 @@ class Column:
         """The value in each row, NaN where it is missing. Any other text is an error."""
         if self.doubtful is not None and not self.mark:
             raise TableError(
-                say(
-                    "In column {name!r}, {place}, where the mark may be a decimal mark or may "
-                    "separate thousands.",
-                    name=self.name,
-                    place=self.place(self.doubtful),
+                "In column {name!r}, {place}, where the mark may be a decimal mark or may "
+                "separate thousands.",
+                later(
+                    "Pass decimal='.' if this file writes a half as 0.5, or decimal=',' for 0,5."
                 ),
-                say("Pass decimal='.' if this file writes a half as 0.5, or decimal=',' for 0,5."),
+                name=self.name,
+                place=self.place(self.doubtful),
             )
         if self.strays.any():
             raise TableError(
-                say(
-                    "Column {name!r} holds numbers, but {place}.",
-                    name=self.name,
-                    place=self.place(self.strays),
-                ),
-                say(
+                "Column {name!r} holds numbers, but {place}.",
+                later(
                     "To count such cells as missing, pass missing=[{words}]; to leave out the "
                     "column, ignore=[{name!r}]; if its values are names rather than amounts, "
-                    "categories=[{name!r}].",
-                    words=quoted(self.stray_words, 20),
-                    name=self.name,
+                    "categories=[{name!r}]."
                 ),
+                name=self.name,
+                place=self.place(self.strays),
+                words=quoted(self.stray_words, 20),
             )
         if self.unit:
             self.note(READ_AS, cell=f"5 {self.unit}", value=0.05 if self.unit == "%" else 5)
@@ -194,23 +192,14 @@ class Column:
         meant = {w: w for w in counts} if as_written else unify(self.name, counts, is_label)
         levels = sorted(set(meant.values()))
         for word in sorted(set(meant) - set(levels)):
-            self.note(
-                later("In {name!r}, {word!r} counted as {meant!r}."), word=word, meant=meant[word]
-            )
+            self.note(later("In {name!r}, {word!r} counted as {it!r}."), word=word, it=meant[word])
         if self.share and not (as_written or is_label):
-            self.note(
-                later("In {name!r}, {levels} are categories, not amounts."),
-                levels=quoted(levels, 6),
-            )
-        if kept := [word for word in meant if key(word) in MISSING_KEYS - {"none", "-"}]:
-            self.note(
-                later("In {name!r}, {words} counted as a value, not as a gap."), words=quoted(kept)
-            )
+            some = quoted(levels, 6)
+            self.note(later("In {name!r}, {levels} are categories, not amounts."), levels=some)
+        if kept := quoted(word for word in meant if key(word) in MISSING_KEYS - {"none", "-"}):
+            self.note(later("In {name!r}, {words} counted as a value, not as a gap."), words=kept)
         return pd.Categorical(list(map(meant.get, words)), levels)[self.codes]
 
     def place(self, rows: np.ndarray) -> str:
-        return say(
-            "line {line} has {cell}",
-            line=self.lines[rows.argmax()],
-            cell=quoted([tidy(self.raw[rows.argmax()])]),
-        )
+        n = rows.argmax()
+        return say("line {line} has {cell}", line=self.lines[n], cell=quoted([tidy(self.raw[n])]))

@@ -67,7 +67,7 @@ def continues_upwards(above: Row, names: Row) -> bool:
 
 def continues_downwards(names: Row, row: Row, body: list[Row]) -> bool:
     """Units or subheadings are words that stand over numbers and never recur in their columns."""
-    if len(body) < 3 or len(row) > len(names) or any(re.match(r"\W*\d", cell) for cell in row):
+    if len(body) < 3 or len(row) > len(names) or any(form_of(c.lstrip("<>≤≥=~ ")) for c in row):
         return False
     over_numbers = False
     for j, cell in enumerate(row):

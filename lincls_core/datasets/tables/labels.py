@@ -6,7 +6,7 @@ from lincls_core.datasets.tables.columns import Column
 from lincls_core.datasets.tables.problems import TableError
 from lincls_core.datasets.tables.roles import NINES, missing_codes
 from lincls_core.datasets.tables.words import MISSING_KEYS, key, quoted
-from lincls_core.language import say
+from lincls_core.language import later
 
 MAX_CLASSES = 100
 
@@ -29,24 +29,19 @@ def read_labels(
 
     K, N = len(classes), int(np.sum(t >= 0))
     if K < 2:
-        found = (
-            say("The label {name!r} has only the class {only}.", name=name, only=quoted(classes))
-            if K
-            else say("The label {name!r} has no values.", name=name)
-        )
-        raise TableError(found + " " + say("Choose one with two classes or more."))
+        one = later("The label {name!r} has only the class {only}. Choose one with two or more.")
+        none = later("The label {name!r} has no values. Choose one with two classes or more.")
+        raise TableError(one if K else none, name=name, only=quoted(classes))
     few = 3 if classes.dtype.kind == "f" else 10
     measured = classes.dtype.kind in "if" and max(20, N / 10) < K
     if not as_written and (measured or min(MAX_CLASSES, max(few, N / 2)) < K):
         raise TableError(
-            say(
-                "The label {name!r} has {K:,} different values in {N:,} rows, so it looks like a "
-                "measurement or an identifier. Choose a column that names a few classes.",
-                name=name,
-                K=K,
-                N=N,
-            ),
-            say("If each value really is a class, pass categories=[{name!r}].", name=name),
+            "The label {name!r} has {K:,} different values in {N:,} rows, so it looks like a "
+            "measurement or an identifier. Choose a column that names a few classes.",
+            later("If each value really is a class, pass categories=[{name!r}]."),
+            name=name,
+            K=K,
+            N=N,
         )
     return t, classes
 
@@ -70,13 +65,11 @@ def _numbered(column: Column, t: np.ndarray, written: np.ndarray) -> tuple[np.nd
     for value in classes[classes % 1 != 0][:MAX_CLASSES]:
         if len(alike := written[np.unique(t[values == value])]) > 1:  # sections 1.1 and 1.10?
             raise TableError(
-                say(
-                    "The label {name!r} holds {spellings}, which are one number. If they are one "
-                    "class, spell them alike in the file.",
-                    name=column.name,
-                    spellings=quoted(alike),
-                ),
-                say("If they are different classes, pass categories=[{name!r}].", name=column.name),
+                "The label {name!r} holds {spellings}, which are one number. If they are one "
+                "class, spell them alike in the file.",
+                later("If they are different classes, pass categories=[{name!r}]."),
+                name=column.name,
+                spellings=quoted(alike),
             )
     whole = np.all(classes % 1 == 0) and np.all(np.abs(classes) < 2**53)
     t = np.where(np.isnan(values), -1, np.searchsorted(classes, values))

@@ -1,5 +1,6 @@
 """Which grid of a file holds the table, and what its columns are called."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,7 +10,11 @@ from lincls_core.datasets.tables import header as headers
 from lincls_core.datasets.tables.cells import Grid
 from lincls_core.datasets.tables.problems import TableError
 from lincls_core.datasets.tables.words import key, quoted, tidy
-from lincls_core.language import say
+from lincls_core.language import later, say
+
+OTHER_HEADER = later(
+    "If the names are on another line, pass its number as header=, or 0 if there are none."
+)
 
 
 class Layout:
@@ -32,6 +37,7 @@ class Layout:
             elif not grid.named and end < len(head):
                 end += headers.continues_downwards(head[top], head[end], head[end + 1 :])
             self.titles = head[top] if end == top + 1 else headers.joined(*head[top:end])
+        self.titles = [re.sub(r"^'(.*)'$", r"\1", title) for title in self.titles]
         self.top, self.start, self.size = first + top, first + end, count - first - end
         self.header = int(grid.lines[self.top]) if end > top else 0
 
@@ -57,61 +63,36 @@ class Layout:
 
     def find(self, name: object) -> int:
         """The one column of that name."""
-        found = self.matches(name)
-        if len(found) == 1:
+        if len(found := self.matches(name)) == 1:
             return found[0]
         if found:
-            choices = quoted(self.names[j] for j in found)
-            raise TableError(
-                say(
-                    "Several columns are called {name!r}. Choose from {choices}.",
-                    name=name,
-                    choices=choices,
-                )
-            )
-        problem = say(
-            "There is no column {name!r}. The columns are {names}.",
-            name=name,
-            names=quoted(self.visible, 100),
-        )
-        raise TableError(
-            " ".join([problem, *self.notes()]),
-            say(
-                "If the names are on another line, pass its number as header=, or 0 if there are "
-                "none."
-            ),
-        )
+            problem = later("Several columns are called {name!r}. Choose from {choices}.")
+            raise TableError(problem, name=name, choices=quoted(self.names[j] for j in found))
+        problem = later("There is no column {name!r}. The columns are {names}.")
+        said = " ".join([say(problem, name=name, names=quoted(self.visible, 100)), *self.notes()])
+        raise TableError(said, OTHER_HEADER)
 
     def columns(self, rows: np.ndarray, numeric: set[int], decimal: str | None) -> list[np.ndarray]:
         """The cells of `rows`, under each name."""
         raw, width = self.grid.columns(rows, numeric, decimal), len(self.names)
         for cells in raw[width:]:
             if (beyond := np.flatnonzero(list(map(str.strip, cells)))).size:
-                raise TableError(
-                    say(
-                        "Line {line} has more cells than the {width} columns. Put quotation marks "
-                        "round any value that contains {separator!r}, or add the name that the "
-                        "header lacks.",
-                        line=self.grid.lines[rows[beyond[0]]],
-                        width=width,
-                        separator=self.grid.separator,
-                    )
+                problem = later(
+                    "Line {line} has more cells than the {width} columns. Put quotation marks "
+                    "round any value that contains {separator!r}, or add the name that the "
+                    "header lacks."
                 )
+                line = self.grid.lines[rows[beyond[0]]]
+                raise TableError(problem, line=line, width=width, separator=self.grid.separator)
         return raw[:width] + [np.full(len(rows), "", object)] * (width - len(raw))
 
     def notes(self) -> list[str]:
         grid = self.grid
         notes = [say("Read from sheet {sheet!r}.", sheet=grid.sheet)] if grid.sheet else []
         if grid.encoding and not grid.encoding.lower().startswith("utf"):
-            notes += [
-                say(
-                    "Read as {encoding}. If letters look wrong, choose another encoding.",
-                    encoding=grid.encoding,
-                )
-            ]
-        return notes + (
-            [] if self.header else [say("No line holds names, so columns are numbered.")]
-        )
+            note = later("Read as {encoding}. If letters look wrong, choose another encoding.")
+            notes.append(say(note, encoding=grid.encoding))
+        return notes + [say("No line holds names, so columns are numbered.")] * (not self.header)
 
 
 def layouts_of(
@@ -120,19 +101,11 @@ def layouts_of(
     """The tables in a file, the longest first. `lenient` overlooks a wrong `sheet` or `header`."""
     named = [grid for grid in grids if key(grid.sheet) == key(sheet) or None in (sheet, grid.sheet)]
     if not (named or lenient):
-        sheets = quoted(grid.sheet for grid in grids)
-        raise TableError(
-            say(
-                "No sheet {sheet!r} holds anything. Choose from {sheets}.",
-                sheet=sheet,
-                sheets=sheets,
-            )
-        )
+        problem = later("No sheet {sheet!r} holds anything. Choose from {sheets}.")
+        raise TableError(problem, sheet=sheet, sheets=quoted(grid.sheet for grid in grids))
     found = [Layout(grid, header) for grid in named or grids if not header or header in grid.lines]
     if not (found or lenient):
-        raise TableError(
-            say("Line {header!r} holds no text, so it cannot hold the column names.", header=header)
-        )
+        raise TableError("Line {n!r} holds no text, so it cannot hold the column names.", n=header)
     found = found or [Layout(grid, None) for grid in named or grids]
     found = [layout for layout in found if len(layout.visible) > 1] or found
     return sorted(found, key=lambda layout: -layout.size)
@@ -151,9 +124,6 @@ def choose(layouts: list[Layout], needed: Sequence[object], new_rows: bool = Fal
     short = [each for each in layouts if each not in found and all(map(each.matches, needed))]
     found += [each for each in short if new_rows and {*found[0].visible} - {*each.visible}]
     if len(found) > 1:
-        sheets = quoted(each.grid.sheet for each in found)
-        raise TableError(
-            say("The sheets {sheets} could each be the table.", sheets=sheets),
-            say("Name one with sheet=."),
-        )
+        sheets, advice = quoted(each.grid.sheet for each in found), later("Name one with sheet=.")
+        raise TableError("The sheets {sheets} could each be the table.", advice, sheets=sheets)
     return found[0]

@@ -9,7 +9,7 @@ import pandas as pd
 from lincls_core.datasets.tables.cells import Source, read_grids
 from lincls_core.datasets.tables.layout import choose, layouts_of
 from lincls_core.datasets.tables.plan import Plan
-from lincls_core.datasets.tables.problems import TableError, check_cells
+from lincls_core.datasets.tables.problems import SPACED, TableError, check_cells
 from lincls_core.datasets.tables.reader import Category, Number, Reader, as_frame
 from lincls_core.datasets.tables.report import Table
 from lincls_core.datasets.tables.words import key, quoted
@@ -45,23 +45,16 @@ def load_table(
     """
     layouts = layouts_of(read_grids(path, sheet, separator, encoding), sheet, header)
     if len(names := layouts[0].visible) < 2:
-        raise TableError(
-            say(
-                "Only one column was found, {name}, but a table needs a label and a feature.",
-                name=quoted(names),
-            ),
-            say("If something unusual lies between the cells, name it, as in separator=' '."),
-        )
+        problem = later("Only one column was found, {name}. A table needs a label and a feature.")
+        raise TableError(problem, SPACED, name=quoted(names))
     if label is None:
-        raise TableError(
-            say("Choose the column of classes from {names}.", names=quoted(names, 100)),
-            say("Pass label=."),
-        )
+        problem, advice = later("Choose the column of classes from {names}."), later("Pass label=.")
+        raise TableError(problem, advice, names=quoted(names, 100))
     layout = choose(layouts, [label])
     named = {"features": features, "ignore": ignore, "numbers": numbers, "categories": categories}
     plan = Plan(layout, label, missing=missing, keep=keep, decimal=decimal, **named)
     if plan.label in plan.features:
-        raise TableError(say("{label!r} is the label, so it cannot be a feature too.", label=label))
+        raise TableError("{label!r} is the label, so it cannot be a feature too.", label=label)
     if plan.fault:
         raise plan.fault
     left_out = [column for column in plan.columns if column.role == "left out"]
@@ -74,12 +67,12 @@ def load_table(
         complete &= ~gap
     notes = [note for each in plan.columns if each.role != "left out" for note in each.notes]
     if layout.grid.sheet and not all(column.sample for column in left_out):
-        notes.append(
-            say("A formula counts as empty until a spreadsheet has calculated and saved it.")
-        )
+        notes += [say("A formula counts as empty until a spreadsheet has calculated and saved it.")]
     X, feature_names = _encode(values, slice(None) if complete.all() else complete)
     classes = set(map(key, plan.columns[plan.label].cells.tolist()))
     unnamed = None if layout.header else (len(layout.names), plan.label, classes)
+    pairs = zip(layout.names, layout.titles, strict=True)
+    twins = [(name, title) for name, title in pairs if name != title and layout.header]
     return Table(
         X=X,
         y=plan.labels[complete],
@@ -91,7 +84,7 @@ def load_table(
         notes=list(dict.fromkeys(layout.notes() + notes)),
         frame=as_frame(values, lines),
         labels=plan.labels,
-        reader=Reader(how, replace(plan.rules, earlier_mark=plan.rules.mark), unnamed),
+        reader=Reader(how, replace(plan.rules, earlier_mark=plan.rules.mark), unnamed, twins),
     )
 
 
@@ -114,10 +107,8 @@ def _features(plan: Plan, reasons: dict[str, str]) -> tuple[dict, dict[str, Numb
         raise TableError("\n".join(e.problem for e in errors), "\n".join(e.advice for e in errors))
     if not values:
         listed = "; ".join(f"{name!r}: {say(why)}" for name, why in reasons.items())
-        raise TableError(
-            say("No column is left as a feature ({listed}).", listed=listed),
-            say("Name some in features=."),
-        )
+        advice = later("Name some in features=.")
+        raise TableError("No column is left as a feature ({listed}).", advice, listed=listed)
     return values, how
 
 

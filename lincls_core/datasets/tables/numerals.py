@@ -79,9 +79,8 @@ class Numerals:
         patterns = joined.encode().translate(bytes.maketrans(b"23456789", b"11111111")).split(b"\0")
         codes, distinct = pd.factorize(np.array(patterns[: len(cells)], dtype=object))
         kinds: dict[Form | None, int] = {}
-        kind = np.array([kinds.setdefault(form_of(p.decode()), len(kinds)) for p in distinct])[
-            codes
-        ]
+        numbered = [kinds.setdefault(form_of(pattern.decode()), len(kinds)) for pattern in distinct]
+        kind = np.array(numbered)[codes]
         self.forms = {form: np.flatnonzero(kind == k) for form, k in kinds.items() if form}
         self.others = self.texts[kind == kinds.get(None)]
         self.marks = self.tally("marks")

@@ -11,7 +11,8 @@ from lincls_core.datasets.tables.columns import Column, Conventions
 from lincls_core.datasets.tables.labels import read_labels
 from lincls_core.datasets.tables.layout import Layout
 from lincls_core.datasets.tables.problems import TableError
-from lincls_core.datasets.tables.words import key
+from lincls_core.datasets.tables.words import key, tidy
+from lincls_core.estimator.validation import float_or_nan
 from lincls_core.language import later
 
 NAMING = ("features", "ignore", "numbers", "categories")  # the options that name columns
@@ -31,18 +32,20 @@ class Plan:
         if options.get("features") is not None:
             self.ignore += set(range(len(layout.names))) - set(self.features)
         self.keep, missing = set(as_list(options.get("keep"))), as_list(options.get("missing"))
-        self.rules = Conventions(options.get("decimal"), set(map(key, missing)))
+        self.rules = Conventions(options.get("decimal"), set(map(key, missing)), _numbers(missing))
         text = {self.label, *self.categories}
         self.columns, self.left_out = read_body(layout, text, self.rules, label=self.label)
         if label is not None:
             self._read_label(self.columns[self.label])
 
         others = [j for j in range(len(self.columns)) if j != self.label]
-        weak = [
-            j for j in others if self._judge(j, j == 0 < layout.header and not layout.titles[0])
-        ]
+        row_names = layout.header and not layout.titles[0]  # pandas and R leave their title blank
+        weak = [j for j in others if self._judge(j, bool(row_names) and j == 0)]
         if len(weak) == 1 and all(self.columns[j].reason for j in others):
             self.columns[weak[0]].reason = ""  # the only feature is what the user came to study
+        shuffled = [column for column in self.columns if column.reason == roles.SHUFFLED]
+        for column in shuffled if len(shuffled) > 2 else ():  # no table counts its rows three times
+            column.reason = ""
         for j in others:
             if self.columns[j].reason:
                 is_padding = not (layout.titles[j] or self.columns[j].sample)
@@ -56,11 +59,8 @@ class Plan:
         except TableError as error:
             self.fault, column.reason = error, error.problem
             return
-        self.lines = column.lines[t >= 0]
-        self.labels, self.left_out[later("no label")] = (
-            classes[t[t >= 0]],
-            column.lines[t < 0].tolist(),
-        )
+        self.lines, self.labels = column.lines[t >= 0], classes[t[t >= 0]]
+        self.left_out[later("no label")] = column.lines[t < 0].tolist()
         self.columns = without(self.columns, np.flatnonzero(t < 0))
         self.columns[self.label] = column
 
@@ -83,6 +83,12 @@ class Plan:
         elif numeric:
             column.reason = roles.numbering(column, row_names)
         return bool(column.reason)
+
+
+def _numbers(cells: list) -> list[float]:
+    """The values of those cells that are bare numbers, with either decimal mark."""
+    values = (float_or_nan(tidy(cell).replace(",", ".")) for cell in cells)
+    return [value for value in values if not np.isnan(value)]
 
 
 def as_list(items: object) -> list:

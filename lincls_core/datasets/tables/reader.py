@@ -16,7 +16,7 @@ from lincls_core.datasets.tables.problems import TableError
 from lincls_core.datasets.tables.roles import NINES
 from lincls_core.datasets.tables.words import MISSING_KEYS, key, quoted, tidy
 from lincls_core.estimator.progress import progress
-from lincls_core.language import say
+from lincls_core.language import later
 
 
 class Number(NamedTuple):
@@ -34,12 +34,9 @@ class Number(NamedTuple):
     def read(self, column: Column) -> np.ndarray:
         if column.strays.any() and (column.mark or column.doubtful is None):
             raise TableError(
-                say(
-                    "Column {name!r} needs numbers, but {place}. Correct that cell, or leave it "
-                    "empty.",
-                    name=column.name,
-                    place=column.place(column.strays),
-                )
+                "Column {name!r} needs numbers, but {place}. Correct that cell, or leave it empty.",
+                name=column.name,
+                place=column.place(column.strays),
             )
         # The first table may have had no gaps, so a code for one can be new.
         codes = [v for v in NINES if v > 3 * self.largest]
@@ -52,13 +49,11 @@ class Number(NamedTuple):
         alike = unit == self.unit or (stored_bare and not self.unit) or not (unit or too_large)
         if not alike and not np.isnan(values).all():
             raise TableError(
-                say(
-                    "In column {name!r}, {place}, but the first table has values like {example!r}. "
-                    "Use that unit.",
-                    name=column.name,
-                    place=column.place(values == np.nanmax(values)),
-                    example=("5 " + self.unit).strip(),
-                )
+                "In column {name!r}, {place}, but the first table has values like {example!r}. "
+                "Use that unit.",
+                name=column.name,
+                place=column.place(values == np.nanmax(values)),
+                example=("5 " + self.unit).strip(),
             )
         return values
 
@@ -92,6 +87,7 @@ class Reader:
     rules: Conventions
     # If the first file had no header: its width, the place of its label, and its classes.
     unnamed: tuple[int, int, set[str]] | None
+    twins: list[tuple[str, str]]  # the name and the title of each column that position tells apart
 
     @progress("Reading the table")
     def read(self, source: Source, **layout: Any) -> pd.DataFrame:
@@ -112,10 +108,19 @@ class Reader:
     def _open(self, source: Source, **options: Any) -> tuple[Layout, list[Column]]:
         decimal, header = options.pop("decimal", None), options.pop("header", None)
         header = 0 if self.unnamed and header is None else header
-        layouts = layouts_of(read_grids(source, **options), options.get("sheet"), header)
+        grids = read_grids(source, **options, unusual=self.rules.separator)
+        layouts = layouts_of(grids, options.get("sheet"), header)
         layout = choose(layouts, list(self.features), new_rows=True)
         if self.unnamed and not any(map(str.isalpha, "".join(layout.titles))):
             _match_by_position(layout, *self.unnamed)
+        for title in {title for _, title in self.twins}:  # in their order, wherever they now stand
+            names = [name for name, other in self.twins if other == title]
+            if len(places := layout.matches(title)) == len(names):
+                layout.positions |= zip(names, places, strict=True)
+        lacking = [name for name in self.features if not layout.matches(name)]
+        if 0 < len(lacking) < len(self.features):  # the others match, so the header is right
+            problem = later("This file has no column {lacking}. Add it, even with empty cells.")
+            raise TableError(problem, lacking=quoted(lacking))
         at = {layout.find(name): how for name, how in self.features.items()}
         amounts = {j for j, how in at.items() if isinstance(how, Number)}
         text = {j for j, how in at.items() if isinstance(how, Category) or how.dash == 0}
@@ -132,12 +137,10 @@ def _match_by_position(layout: Layout, width: int, label: int, classes: set[str]
         places.remove(label)
     elif layout.size and key(cell := layout.row(layout.start)[label]) not in classes | MISSING_KEYS:
         raise TableError(
-            say(
-                "The first table had no header, and its label was in column {position}, where this "
-                "file has {cell}. Give the first table's columns alone, in their order.",
-                position=label + 1,
-                cell=quoted([cell]),
-            )
+            "The first table had no header, and its label was in column {position}, where this "
+            "file has {cell}. Give the first table's columns alone, in their order.",
+            position=label + 1,
+            cell=quoted([cell]),
         )
     layout.positions = {f"column {j + 1}": k for k, j in enumerate(places[: len(layout.names)])}
 

@@ -33,15 +33,16 @@ class Table(Dataset):
     reader: "Reader"  # reads another file as this one was read
 
     def _sections(self) -> dict[str, list[str]]:
-        classes = dict.fromkeys(np.unique(self.labels).tolist(), 0) | self.class_counts
-        counts = [f"{name} ({count:,})" for name, count in classes.items()]
+        def part(used: int, labelled: int) -> str:
+            some = say("{used:,} of {labelled:,}", used=used, labelled=labelled)
+            return f"{used:,}" if used == labelled else some
+
+        complete, (classes, sizes) = self.class_counts, np.unique(self.labels, return_counts=True)
+        pairs = zip(classes.tolist(), sizes, strict=True)
+        counts = [f"{name} ({part(complete.get(name, 0), size)})" for name, size in pairs]
         used, labelled = len(self.y), len(self.labels)
         sections = {
-            say("Rows used"): [
-                f"{used:,}"
-                if used == labelled
-                else say("{used:,} of {labelled:,}", used=used, labelled=labelled)
-            ],
+            say("Rows used"): [part(used, labelled)],
             say("Label"): [self.label],
             say("Classes ({K})", K=len(counts)): [listing(counts, 100)],
             say("Features ({D})", D=len(self.feature_names)): [listing(self.feature_names, 100)],
@@ -51,7 +52,7 @@ class Table(Dataset):
                 for reason, lines in self.lines_left_out.items()
             ],
             say("Columns left out"): [
-                f"{name}: {say(why)}" for name, why in self.columns_left_out.items()
+                f"{c}: {say(why)}" for c, why in self.columns_left_out.items()
             ],
             say("Notes"): self.notes + ([say(_INCOMPLETE)] if used < labelled else []),
         }

@@ -10,6 +10,10 @@ from lincls_core.datasets.tables.words import key
 from lincls_core.language import later
 
 MAX_CATEGORIES = 50
+SHUFFLED = later("row numbers in no order, or ranks")
+ALL_DIFFER = later(
+    "In {name!r}, whole numbers that all differ are read as amounts; leave out an identifier."
+)
 
 NINES = {10**digits - less for digits in range(2, 10) for less in (1, 2, 3, 0.1, 0.01)}
 NINES |= {digit * (10**digits // 9) for digits in range(3, 7) for digit in (7, 8)}  # 777, 8888
@@ -80,6 +84,8 @@ def _are_tickets(column: Column) -> bool:
 def numbering(column: Column, row_names: bool) -> str:
     """Why whole numbers are taken to number the rows, if they are."""
     head = column.values[:SAMPLE]
+    if row_names and len(set(head)) == len(head):  # R's may be 1.1, 1.2, 2.1
+        return later("row numbers")
     jumbled = len(set(head)) < len(head) and np.mean(np.diff(head) < 0) > 0.2
     if column.unit or jumbled or np.any(head % 1 > 0):
         return ""
@@ -97,18 +103,14 @@ def numbering(column: Column, row_names: bool) -> str:
     repeats = len(steps) / (2 * np.median(steps))
     in_order = run == 1 and len(steps) >= 7 and (rises.all() or not rises.any())
     if row_names or (np.median(steps) == 1 and (in_order or repeats > 9)):
-        return later("row numbers")
+        mixed = rises.any() and not rises.all() and not row_names
+        return SHUFFLED if mixed else later("row numbers")
     if len(steps) < 19 or np.any(steps % 1 > 0) or np.gcd.reduce(steps.astype(int)) > 1:
         return ""  # too few to tell by, or on a scale such as 0, 7, 14
     if repeats > 7 or (rises.mean() > 0.9 and len(steps) > 30 and np.median(steps) < 100):
         return later("an identifier")
     if numbers.min() > 0 and np.ptp(np.quantile(np.log10(numbers), [0.1, 0.9])) < 1:  # equally long
-        column.note(
-            later(
-                "In {name!r}, whole numbers that all differ are read as amounts; leave out an "
-                "identifier."
-            )
-        )
+        column.note(ALL_DIFFER)
     return ""
 
 

@@ -11,7 +11,6 @@ import python_calamine as calamine
 from lincls_core.datasets.tables.problems import TableError, check_bytes, check_cells
 from lincls_core.datasets.tables.words import tidy
 from lincls_core.estimator.progress import report
-from lincls_core.language import say
 
 _NUMBERS = ("floating", "integer", "mixed-integer-float", "integer-na")
 
@@ -70,10 +69,8 @@ def worksheets(raw: bytes, name: str | None) -> Iterator[FrameGrid]:
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         check_cells(np.inf if "Cell limit" in str(error) else 0)  # calamine's limit is also ours
         raise TableError(
-            say(
-                "This is not a CSV or spreadsheet file, or it is damaged or has a password. If a "
-                "spreadsheet opens it, save it again as .xlsx or as CSV UTF-8."
-            )
+            "This is not a CSV or spreadsheet file, or it is damaged or has a password. If a "
+            "spreadsheet opens it, save it again as .xlsx or as CSV UTF-8."
         ) from error
 
 

@@ -39,7 +39,8 @@ def _chance(values: Values, row: int, data: np.ndarray, any_statistic: bool = Fa
                 known += [x.std(ddof=1) / len(x) ** 0.5, np.median(x), np.ptp(x), len(x)]
             decimals = next((d for d in range(9) if round(float(value), d) == value), 9)
             slack = max(0.51 / 10**decimals, abs(value) / 10_000)
-            alike = (np.count_nonzero(abs(x - value) <= slack) + 0.5) / (len(x) + 1)
+            # A value that the data have too is weak evidence, so each such row counts twice.
+            alike = min(1, (2 * np.count_nonzero(abs(x - value) <= slack) + 0.5) / (len(x) + 1))
             matches = abs(np.array(known) - value) <= slack
             if any_statistic and value > x.max():  # a total, even if its terms were rounded later
                 alike, matches[0] = alike / 1000, np.isclose(value, x.sum(), rtol=0.02, atol=slack)
@@ -100,7 +101,7 @@ def _block(values: Values, written: list[Column], rows: np.ndarray, most: int) -
 def _limit(column: Column, row: int) -> float:
     """A row is odd if it has a word among numbers, or a rare value among ones that repeat."""
     word, count, N = column.strays[row], column.counts[column.codes[row]], len(column.lines)
-    repeated = column.counts[column.counts > 1].sum() >= N / 2
+    repeated = column.counts[(column.counts > 1) & (column.cells != "")].sum() >= N / 2
     if not word and np.isnan(column.values[row]):
         return UNNAMED if repeated and count <= BLOCK else ORDINARY
     rare = repeated and count <= (2 if N > BLOCK else 1)

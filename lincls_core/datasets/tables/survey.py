@@ -19,24 +19,11 @@ QUESTIONS = {
     "header": later("Which line holds the column names?"),
     "decimal": later("How does the file write one and a half?"),
 }
-SEPARATORS = {
-    ",": later("Comma"),
-    ";": later("Semicolon"),
-    "\t": later("Tab"),
-    "|": later("Bar"),
-    " ": later("Space"),
-}
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "cp949": later("Korean"),
-    "cp932": later("Japanese"),
-    "gb18030": later("Chinese"),
-}
-ENCODINGS |= {
-    "cp1252": later("Western European"),
-    "cp1250": later("Central European"),
-    "cp1251": later("Cyrillic"),
-}
+SEPARATORS = {",": later("Comma"), ";": later("Semicolon"), "\t": later("Tab")}
+SEPARATORS |= {"|": later("Bar"), " ": later("Space")}
+ENCODINGS = {"utf_8": "UTF-8", "cp949": later("Korean"), "cp932": later("Japanese")}
+ENCODINGS |= {"gb18030": later("Chinese"), "cp1252": later("Western European")}
+ENCODINGS |= {"cp1250": later("Central European"), "cp1251": later("Cyrillic")}
 
 
 class ColumnSurvey(NamedTuple):
@@ -61,7 +48,7 @@ class Survey(NamedTuple):
 
 
 def table_columns(
-    path: Source, *, sheet: str | None = None, header: int | None = None, **text: str | None
+    path: Source, *, sheet: str | None = None, header: int | None = None, **text: Any
 ) -> list[str]:
     """The names that `load_table` accepts as `label`. `text` takes `separator` and `encoding`."""
     layouts = layouts_of(read_grids(path, sheet, **text), sheet, header)
@@ -97,12 +84,8 @@ def survey_table(source: Source, label: str | None = None, **options: Any) -> Su
 
     if (grid := layout.grid).encoding:
         ask("encoding", not grid.encoding.startswith("utf"), _said(ENCODINGS), grid.encoding)
-        ask(
-            "separator",
-            sum(bool(each.sample) for each in columns) < 2,
-            _said(SEPARATORS),
-            grid.separator,
-        )
+        unsplit = sum(bool(each.sample) for each in columns) < 2
+        ask("separator", unsplit, _said(SEPARATORS), grid.separator)
     sheets = {each.sheet: each.sheet for each in grids if each.sheet}
     ask("sheet", len(sheets) > 1, sheets, None if rivals else grid.sheet)
     # Only words on the first line, over some column of numbers, are surely names.
@@ -112,12 +95,8 @@ def survey_table(source: Source, label: str | None = None, **options: Any) -> Su
     lines = {int(grid.lines[i]): " | ".join(layout.row(i))[:80] for i in shown}
     ask("header", not (sure or grid.named), lines | {0: say("No line holds names.")}, layout.header)
     marks = [each.mark for each in read if each.role == "number" and each.doubtful is not None]
-    ask(
-        "decimal",
-        marks,
-        {".": "1.5", ",": "1,5"},
-        given("decimal") or ("." if all(marks) else None),
-    )
+    mark = given("decimal") or ("." if all(marks) else None)
+    ask("decimal", marks, {".": "1.5", ",": "1,5"}, mark)
     return Survey(columns, doubts)
 
 
@@ -128,11 +107,8 @@ def _said(choices: dict[str, str]) -> dict[str, str]:
 def _survey(column: Column) -> ColumnSurvey:
     sample = list(dict.fromkeys(filter(None, map(tidy, column.raw[:SAMPLE]))))[:5]
     reason = say(column.reason)
-    reason = (
-        say("This column is left out: {reason}.", reason=reason)
-        if column.role == "left out"
-        else reason
-    )
+    if column.role == "left out":
+        reason = say("This column is left out: {reason}.", reason=reason)
     strays = column.stray_words if column.share or column.role == "number" else []
     strays = strays + ["-"] * (column.dash == 0 and "-" in map(tidy, column.cells))
     return ColumnSurvey(column.name, sample, column.role, reason, strays, column.gap_codes)

@@ -7,6 +7,7 @@ from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,10 @@ import pandas as pd
 
 from lincls_core.datasets.tables.problems import SAMPLE, TableError, check_cells
 from lincls_core.datasets.tables.words import NO_NUMBER
-from lincls_core.language import say
+
+ORDINARY = "\t;,|"
+_QUOTED = re.compile(rb'"[^"]*"?')
+HEAD = 2 * SAMPLE  # lines that decide the separator
 
 
 class TextGrid:
@@ -22,25 +26,24 @@ class TextGrid:
 
     sheet, named, coded = None, False, ()
 
-    def __init__(self, utf8: bytes, encoding: str, separator: str | None) -> None:
+    def __init__(self, utf8: bytes, encoding: str, separator: str | None, unusual: str) -> None:
+        """Without a `separator`, the likeliest is used: an ordinary one, or the `unusual` one."""
         if separator is not None and len(separator.encode()) != 1:
-            raise TableError(
-                say(
-                    "A separator is one character, such as ';', not {separator!r}.",
-                    separator=separator,
-                )
-            )
+            raise TableError("A separator is one character, such as ';', not {it!r}.", it=separator)
         raw = utf8.removeprefix(BOM_UTF8).replace(b"\0", b"")  # fixed-width exports pad with NUL
         raw = re.sub(rb"\r(?!\n)", b"\n", raw) if b"\r" in raw else raw  # old Macs
         if hint := re.match(rb'"?sep=([ -~\t])"?[,;\t]*(?=\r?\n)', raw):
             separator, raw = separator or hint[1].decode(), raw[hint.end() :]
+        lines = islice(filter(bytes.strip, io.BytesIO(raw)), HEAD)
+        head = [line[:100_000].decode(errors="ignore") for line in lines]
+        usual = {mark: _usual_width(head, mark) for mark in separator or ORDINARY + unusual}
+        # Any text has spaces, so an unusual separator must fit many more lines than another.
+        self.separator = max(usual, key=lambda c: usual[c][1] - (c not in ORDINARY) * len(head) / 2)
+        if self.separator == " ":  # any run of spaces and tabs, as in columns that line up
+            raw = b"\n".join(b" ".join(line.split()) for line in raw.split(b"\n"))
         self._raw, self.encoding = raw if raw.endswith(b"\n") else raw + b"\n", encoding
         stops = np.flatnonzero(np.frombuffer(self._raw, np.uint8) == ord("\n")) + 1
         self._spans = np.c_[np.r_[0, stops[:-1]], stops]  # where each line starts and stops
-
-        head = [self._text(i)[:100_000] for i in range(len(stops))[: 2 * SAMPLE]]
-        usual = {mark: _usual_width(head, mark) for mark in separator or "\t;,|"}
-        self.separator = max(usual, key=lambda mark: usual[mark][1])
         self._spaced = f"{self.separator} " in "".join(head)  # allowing for that slows pandas
         widths, filled = self._measure_lines(usual[self.separator][0])
         self.empty = np.flatnonzero(~filled & (widths > 0)) + 1
@@ -66,9 +69,7 @@ class TextGrid:
         # Cut down to their quotes, separators and spaces, most lines look alike.
         outlines = self._raw.translate(None, bytes(set(range(256)) - set(mark + b'" \t\r\n')))
         kind, distinct = pd.factorize(np.array(outlines.split(b"\n")[:-1], dtype=object))
-        counts = [
-            (b"".join(o.split(b'"')[::2]).count(mark), o.count(b'"'), len(o)) for o in distinct
-        ]
+        counts = [(_QUOTED.sub(b"", o).count(mark), o.count(b'"'), len(o)) for o in distinct]
         marks, quotes, lengths = np.array(counts)[kind].T
         widths, filled = marks + 1, np.diff(self._spans)[:, 0] > lengths + 1
 
@@ -83,12 +84,9 @@ class TextGrid:
                     next(_reader(map(self._text, range(i, end)), self.separator, strict=True))
             except csv.Error:
                 raise TableError(
-                    say(
-                        'Line {line} opens a quotation mark (") that is not closed at the end of a '
-                        "cell, or the cell is far too long. Close the quotation mark or remove "
-                        "it.",
-                        line=i + 1,
-                    )
+                    'Line {line} opens a quotation mark (") that is not closed at the end of a '
+                    "cell, or the cell is far too long. Close the quotation mark or remove it.",
+                    line=i + 1,
                 ) from None
             self._spans[i, 1], filled[i] = self._spans[end - 1, 1], filled[i:end].any()
             widths[i + 1 : end] = filled[i + 1 : end] = 0
@@ -98,9 +96,7 @@ class TextGrid:
         try:
             cells = next(_reader([self._text(i)], self.separator))
         except csv.Error:
-            raise TableError(
-                say("Line {line} has a cell too long for a table.", line=self.lines[i])
-            ) from None
+            raise TableError("Line {n} has a cell too long for a table.", n=self.lines[i]) from None
         return ["", *cells] if i == 0 and self._row_names else cells
 
     def columns(self, rows: np.ndarray, numeric: set[int], decimal: str | None) -> list[np.ndarray]:
@@ -126,10 +122,8 @@ class TextGrid:
             if len(frame := pd.concat(chunks)) == len(rows):
                 return [cells.to_numpy() for _, cells in frame.items()]
         raise TableError(
-            say(
-                'Quotation marks (") inside cells hide where the rows end. Remove them, or save '
-                "the file again from a spreadsheet."
-            )
+            'Quotation marks (") inside cells hide where the rows end. Remove them, or save '
+            "the file again from a spreadsheet."
         )
 
 
@@ -139,6 +133,7 @@ def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
 
 def _usual_width(lines: list[str], separator: str) -> tuple[int, int]:
     """The commonest number of cells above one, and how many of the lines have it."""
+    lines = [" ".join(line.split()) for line in lines] if separator == " " else lines
     widths = Counter(len(next(_reader([line], separator))) for line in lines if separator in line)
     del widths[1]
     return widths.most_common(1)[0] if widths else (1, 0)

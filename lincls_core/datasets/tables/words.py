@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from lincls_core.datasets.dataset import listing
 from lincls_core.datasets.tables.problems import TableError
-from lincls_core.language import say
+from lincls_core.language import later
 
 # Missing wherever they stand. The words that start with # are a spreadsheet's errors.
 BLANKS = {"", "?", "NaN", "<NA>", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"}
@@ -74,12 +74,10 @@ def unify(name: str, counts: Counter[str], is_label: bool) -> dict[str, str]:
             meant[word] = word
         elif doubtful:
             raise TableError(
-                say(
-                    "Column {name!r} holds {words}, which differ only in letter case. If they are "
-                    "one thing, spell them alike in the file.",
-                    name=name,
-                    words=quoted(words),
-                ),
-                say("If they are different things, pass categories=[{name!r}].", name=name),
+                "Column {name!r} holds {words}, which differ only in letter case. If they are "
+                "one thing, spell them alike in the file.",
+                later("If they are different things, pass categories=[{name!r}]."),
+                name=name,
+                words=quoted(words),
             )
     return meant
