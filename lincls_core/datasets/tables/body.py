@@ -77,8 +77,9 @@ def _names_again(layout: Layout, columns: list[Column]) -> list[int]:
     """Rows that repeat the header, as where two files were joined."""
     j, lines = int(np.argmax(list(map(bool, layout.titles)))), columns[0].lines
     alike = np.flatnonzero(columns[j].raw == layout.titles[j]).tolist() if layout.header else []
-    rows = np.searchsorted(layout.grid.lines, lines)
-    return [n for n in alike if layout.row(rows[n]) == layout.titles][: len(lines) - 1]
+    rows = np.searchsorted(layout.grid.lines, lines[alike])
+    again = [n for n, i in zip(alike, rows, strict=True) if layout.row(i) == layout.titles]
+    return again[: len(lines) - 1]
 
 
 def _parse(layout: Layout, rows: np.ndarray, text: Set[int], rules: Conventions) -> list[Column]:

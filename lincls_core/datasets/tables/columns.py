@@ -81,7 +81,8 @@ class Column:
 
     @cached_property
     def stray_words(self) -> list[str]:
-        return list(dict.fromkeys(map(tidy, pd.unique(self.raw[self.strays]))))
+        strays = self.cells[np.flatnonzero(np.bincount(self.codes[self.strays]))]
+        return list(dict.fromkeys(map(tidy, strays)))
 
     @property
     def no_word(self) -> set[str]:

@@ -31,7 +31,8 @@ def read_labels(
     if K < 2:
         one = later("The label {name!r} has only the class {only}. Choose one with two or more.")
         none = later("The label {name!r} has no values. Choose one with two classes or more.")
-        raise TableError(one if K else none, name=name, only=quoted(classes))
+        problem = one if K else none
+        raise TableError(problem, name=name, only=quoted(classes))
     few = 3 if classes.dtype.kind == "f" else 10
     measured = classes.dtype.kind in "if" and max(20, N / 10) < K
     if not as_written and (measured or min(MAX_CLASSES, max(few, N / 2)) < K):

@@ -68,7 +68,9 @@ class TextGrid:
         mark = self.separator.encode()
         # Cut down to their quotes, separators and spaces, most lines look alike.
         outlines = self._raw.translate(None, bytes(set(range(256)) - set(mark + b'" \t\r\n')))
-        kind, distinct = pd.factorize(np.array(outlines.split(b"\n")[:-1], dtype=object))
+        kind, distinct = np.zeros(len(self._spans), int), [outlines.partition(b"\n")[0]]
+        if outlines != (distinct[0] + b"\n") * len(kind):
+            kind, distinct = pd.factorize(np.array(outlines.split(b"\n")[:-1], dtype=object))
         counts = [(_QUOTED.sub(b"", o).count(mark), o.count(b'"'), len(o)) for o in distinct]
         marks, quotes, lengths = np.array(counts)[kind].T
         widths, filled = marks + 1, np.diff(self._spans)[:, 0] > lengths + 1
