@@ -9,6 +9,7 @@ from lincls_core.estimator.validation import float_or_nan
 from lincls_core.language import later, value_error
 
 MAX_CLASSES = 1000
+SLACK = 1e-6  # by which probabilities, typed or in single precision, may miss a sum of 1
 
 
 def as_labels(y: Any) -> np.ndarray:
@@ -89,7 +90,7 @@ def as_priors(priors: Any, classes: np.ndarray, counts: np.ndarray) -> np.ndarra
         fault = later("priors names {named}, but the classes are {classes}.")
         raise value_error(fault, named=list(by_label), classes=classes.tolist())
     p = np.array([float_or_nan(prior) for prior in np.atleast_1d(priors)])
-    if p.shape != counts.shape or not (p.min() > 0 and abs(p.sum() - 1) < 1e-6):
+    if p.shape != counts.shape or not (p.min() > 0 and abs(p.sum() - 1) < SLACK):
         fault = later("priors should be {K} numbers above 0 that sum to 1, but got {priors!r}.")
         raise value_error(fault, K=len(counts), priors=priors)
     return p / p.sum()

@@ -6,6 +6,7 @@ A distribution runs along the last axis, so (K,) gives one number and (N, K) giv
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lincls_core.estimator.labels import SLACK
 from lincls_core.language import value_error
 from lincls_core.maths.arrays import Array
 
@@ -13,7 +14,7 @@ from lincls_core.maths.arrays import Array
 def surprisal(p: ArrayLike, base: float = np.e) -> Array:
     """−log p: nothing for a certain event, ∞ for an impossible one."""
     p = np.asarray(p, dtype=float)
-    if not np.all((p >= 0) & (p <= 1 + 1e-9)):
+    if not np.all((p >= 0) & (p <= 1 + SLACK)):
         raise value_error("Probabilities lie between 0 and 1.")
     with np.errstate(divide="ignore"):
         return 0.0 - np.log(p) / np.log(base)
@@ -39,7 +40,7 @@ def kl_divergence(p: ArrayLike, q: ArrayLike, base: float = np.e) -> Array:
 def distribution(p: ArrayLike) -> Array:
     """p as an array, once it is known to be a whole distribution."""
     p = np.atleast_1d(np.asarray(p, dtype=float))
-    if np.any(p < 0) or not np.all(np.abs(p.sum(axis=-1) - 1) < 1e-6):
+    if np.any(p < 0) or not np.all(np.abs(p.sum(axis=-1) - 1) < SLACK):
         raise value_error(
             "A distribution lists the probability of every outcome. They lie between 0 and 1, and "
             "sum to 1. For two outcomes, pass [p, 1 - p]."

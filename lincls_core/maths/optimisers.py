@@ -11,6 +11,7 @@ Loss = Callable[[Array], float]
 Derivative = Callable[[Array], Array]
 
 ROUNDING = 1e-14  # a smaller share of a sum may be rounding error
+HUGE = 1e100  # a weight whose square, times a feature's, may overflow
 TOO_MUCH = 1000  # a step that promises this many times the whole loss is not believed
 LONG_TAIL = 0.6  # a parabola falls by half its promise; a loss that falls by more may go on falling
 
@@ -27,7 +28,7 @@ class Step:
 
 def diverged(w: Array) -> bool:
     """Have the weights grown so large that the next loss might overflow?"""
-    return not np.abs(w).max() < 1e100
+    return not np.abs(w).max() < HUGE
 
 
 def gradient_descent(

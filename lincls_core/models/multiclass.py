@@ -14,7 +14,7 @@ from lincls_core.estimator.model import clone
 from lincls_core.estimator.parameters import Rule, Seed
 from lincls_core.estimator.problems import held_warnings, warn
 from lincls_core.estimator.progress import report
-from lincls_core.estimator.validation import check_size
+from lincls_core.estimator.validation import MAX_TERM, check_size
 from lincls_core.language import later, say, value_error
 from lincls_core.maths.arrays import Array
 from lincls_core.maths.codes import as_code, output_code
@@ -97,14 +97,14 @@ class CodedClassifier(Classifier):
             except ValueError as error:
                 task = self._task(self.code_[:, n])
                 raise value_error(FOR_ONE, task=task, problem=error) from error
-        return np.clip(scores.T, -1e300, 1e300)  # a model that is certain says ±∞
+        return np.clip(scores.T, -MAX_TERM, MAX_TERM)  # a model that is certain says ±∞
 
     def _scores(self, X: Array) -> Array:
         """Minus the Hamming distance. The summed margins add a little, to break ties."""
         a = self._binary_scores(X)
         margins = a @ self.code_.T
         largest = np.abs(margins).max(axis=1, keepdims=True)
-        tie_break = margins / (3 * largest + 1e-300)  # within ±⅓, so no gap is worth a whole vote
+        tie_break = margins / np.where(largest, 3 * largest, 1)  # within ±⅓: never a whole vote
         return tie_break - hamming_distances(np.where(a >= 0, 1.0, -1.0), self.code_)
 
 

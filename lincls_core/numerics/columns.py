@@ -9,6 +9,8 @@ from lincls_core.maths.arrays import Array, row_blocks
 
 EPS = float(np.finfo(float).eps)
 TINY = 1e-280  # a smaller variance is about to underflow
+NEAR = 8  # standard deviations: a mean no further from 0 costs sums of squares under two digits
+LARGE = 50_000  # numbers, from which checking that is quicker than subtracting the mean
 
 
 def moments(X: Array, products: bool = False) -> tuple[Array, Array, Array]:
@@ -17,7 +19,7 @@ def moments(X: Array, products: bool = False) -> tuple[Array, Array, Array]:
     # Sums are taken about a rough mean, since about 0 a large offset would swamp the spread.
     # Large tables that lie near 0 anyway are spared the subtraction.
     origin = np.ones(len(sample)).dot(sample) / len(sample)
-    near = X.size > 50_000 and (np.abs(origin) <= 8 * sample.std(axis=0)).all()
+    near = X.size > LARGE and (np.abs(origin) <= NEAR * sample.std(axis=0)).all()
     sums, squares = np.zeros(X.shape[1]), np.zeros(X.shape[1:] * (1 + products))
     for rows in row_blocks(*X.shape):
         B = X[rows] if near else X[rows] - origin
