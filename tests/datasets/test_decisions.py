@@ -385,7 +385,7 @@ def test_several_shuffled_counts_are_ranks():
 
 def test_row_names_need_not_be_whole_numbers():
     frame = noise().set_axis([f"{n // 4 + 1}.{n % 4 + 1}" for n in range(N)])
-    assert load_table(frame.to_csv().encode(), "y").columns_left_out == {"column 1": "row numbers"}
+    assert load_table(frame.to_csv().encode(), "y").columns_left_out == {"column 1": "row names"}
 
 
 @pytest.mark.parametrize("note", ["ξ,,", ",ξ,", ",,ξ", "ξ"])
@@ -414,3 +414,42 @@ def test_a_word_for_missing_erases_no_number(word):
 
 def test_the_report_counts_the_incomplete_rows_of_each_class():
     assert "a (0 of 60), b (60)" in repr(load(noise(x=[""] * 60 + [1.5, 2.5] * 30)))
+
+
+@pytest.mark.parametrize(("cell", "other"), [("99%", "12%"), ("99 kg", "7 kg"), ("9,000.0", "1.5")])
+def test_a_missing_cell_may_be_given_as_it_is_written(cell, other):
+    table = load(noise(x=[other, other, cell]), missing=cell)
+    assert table.frame.x.isna().tolist() == [False, False, True] * (N // 3)
+    with pytest.raises(TypeError, match="in place of a dict"):
+        load(noise(), missing={"u": 99})
+
+
+@pytest.mark.parametrize(
+    ("names", "gap", "line"),
+    [
+        ("y  body height  mass", "9", 2),
+        ("y  height (cm)  mass", "9", 2),
+        ("y  height  mass", "", 3),
+    ],
+)
+def test_spaces_never_shift_a_value_into_another_column(names, gap, line):
+    rows = f"a  171  65\nb  {gap:3}  58\n" * 10
+    with pytest.raises(TableError, match=f"Spaces divide line {line} "):
+        load_table(f"{names}\n{rows}".encode(), "y")
+    reader = load_table(b"y,height,mass\na,170,60\nb,160,50\na,180,90\n", "y").reader
+    with pytest.raises(TableError, match="Spaces divide"):
+        reader.read(f"{names}\n{rows}".encode())
+
+
+@pytest.mark.parametrize("header", [None, 0])
+def test_a_first_row_of_gaps_is_no_title(header):
+    text = "22.5,,,,a\n" + noise(p=[1, 5], q=[2, 9])[[*"uvpqy"]].to_csv(index=False, header=False)
+    assert load_table(text.encode(), "column 5", header=header).frame.index[0] == 1
+
+
+def test_dates_that_have_lost_their_format_are_no_feature():
+    days = 45292 + np.random.default_rng(0).integers(366, size=N)  # in 2024
+    assert list(load(noise(x=days)).columns_left_out) == ["x"]
+    assert load(noise(x=days), numbers="x").X[:, 2].tolist() == days.tolist()
+    for amounts in days.round(-1), days + 0.25, 30 * days % 20_000 + 35_000, days - 20_000:
+        assert load(noise(x=amounts)).X[:, 2].tolist() == amounts.tolist()

@@ -43,6 +43,7 @@ FORMS = {
     "cr": CLEAN.replace("\n", "\r"),
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", " ,\u00a0"),
+    "wide spaces": CLEAN.replace(",", "\u3000"),
     "one space": CLEAN.replace(",", " "),
     "lined up": "".join(f"  {row.replace(',', ' ' * n)} \n" for n, row in enumerate(ROWS, 1)),
     "single quotes": "'두께','mass','판정'" + CLEAN[CLEAN.index("\n") :],

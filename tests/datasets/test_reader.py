@@ -153,3 +153,21 @@ def test_all_the_columns_that_a_new_file_lacks_are_named(reader):
     with pytest.raises(TableError, match=r"no column 'site', 'ok'\. Add") as caught:
         reader.read(b"mass,share,code\n1,2%,01\n")
     assert "header" not in str(caught.value)
+
+
+@pytest.mark.parametrize("slip", ["165 58", "165;58", "16S.5,", "-1..5,"])
+@pytest.mark.parametrize("line", [2, 3, 4])
+def test_a_mistyped_row_is_never_dropped_as_a_note(slip, line):
+    reader = load_table(b"x,z,y\n170,60,a\n160,50,b\n180,90,a\n", "y").reader
+    lines = ["x,z", "171,65", "180,81"]
+    lines.insert(line - 1, slip)
+    with pytest.raises(TableError, match=f"line {line} has"):
+        reader.read("\n".join(lines).encode())
+    with pytest.raises(TableError, match="line 3 has 'tall'"):
+        reader.read(b"x,z\n171,65\ntall,\n180,81\n")
+
+
+@pytest.mark.parametrize("first", ["171,", "9000,", ",58"])
+def test_a_new_file_with_no_header_keeps_a_first_row_with_a_gap(first):
+    reader = load_table(b"170,60,a\n160,50,b\n180,90,a\n", "column 3").reader
+    assert reader.read(f"{first}\n165,58\n180,81\n".encode()).index.tolist() == [1, 2, 3]

@@ -1,6 +1,7 @@
 """The rows of data under a header, as columns."""
 
-from collections.abc import Iterable, Set
+import re
+from collections.abc import Set
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from lincls_core.datasets.tables.layout import Layout
 from lincls_core.datasets.tables.numerals import Numerals
 from lincls_core.datasets.tables.problems import SAMPLE, SPACED, TableError
 from lincls_core.datasets.tables.summaries import summary_rows
-from lincls_core.datasets.tables.words import MISSING_KEYS, key, quoted
+from lincls_core.datasets.tables.words import MISSING_KEYS, key, quoted, tidy
 from lincls_core.language import later
 
 
@@ -26,25 +27,21 @@ def read_body(
     if not len(rows := np.arange(layout.start, len(lines))):
         raise TableError("There are no rows of data under the names {names}.", names=names)
 
-    # Some programs drop the empty cells that end a row. A rare short row may instead have
-    # lost a cell in the middle, which would put its values in the wrong columns.
-    widths = grid.widths[rows]
-    named = len(np.trim_zeros(list(map(len, layout.titles)), "b")) or len(layout.titles)
-    common = (np.bincount(widths)[widths] >= max(2, len(rows) / 10)) & (widths > named / 2)
-    short = (widths < named) & ~common & (amounts is None)
+    short, widths = _short_rows(layout, rows) & (amounts is None), grid.widths[rows]
     if short.all():
         raise TableError("Every row has fewer cells than the names {names}.", SPACED, names=names)
+    noted = short & (widths == 1) & (short.sum() <= max(3, len(rows) / 10))  # notes are few
     above = later("above the header") if layout.header else later("above the table")
     left_out = {
         above: lines[: layout.top],
         later("units or subheadings"): lines[layout.top + 1 : layout.start],
         later("empty"): grid.empty[(lines[rows[0]] < grid.empty) & (grid.empty < lines[-1])],
-        later("fewer cells than the header"): lines[rows[short & (widths > 1)]],
+        later("fewer cells than the header"): lines[rows[short & ~noted]],
     }
-    notes, columns = lines[rows[short & (widths == 1)]], _parse(layout, rows[~short], text, rules)
+    notes, columns = lines[rows[noted]], _parse(layout, rows[~short], text, rules)
 
     if len(columns) > 1 and not grid.named:
-        lone = _lone_words(columns, range(len(columns)) if amounts is None else amounts)
+        lone = _notes(columns, amounts)
         notes, columns = np.union1d(notes, columns[0].lines[lone]), without(columns, lone)
     left_out[later("a note")] = notes
     again = _names_again(layout, columns)
@@ -64,13 +61,35 @@ def without(columns: list[Column], rows: list[int] | np.ndarray) -> list[Column]
     return [Column(each.name, np.delete(each.raw, rows), lines, each.rules) for each in columns]
 
 
-def _lone_words(columns: list[Column], places: Iterable[int]) -> np.ndarray:
-    """Rows with no value but a word, in one of these columns, that no other row has there."""
+def _short_rows(layout: Layout, rows: np.ndarray) -> np.ndarray:
+    """Rows that may have lost a cell in the middle, which would put values in the wrong columns."""
+    widths = layout.grid.widths[rows]
+    named = len(np.trim_zeros(list(map(len, layout.titles)), "b")) or len(layout.titles)
+    if layout.grid.separator == " " and (odd := (widths != named) & (widths > 1)).any():
+        problem = later(
+            "Spaces divide line {line} into {cells} cells, but there are {named} columns. Put "
+            "quotation marks round any name or value that has a space, write NA in empty cells, "
+            "and delete any note."
+        )
+        line = layout.grid.lines[rows[odd][0]]
+        raise TableError(problem, line=line, cells=widths[odd][0], named=named)
+    # Some programs drop the empty cells that end a row, so a common width is no fault.
+    common = (np.bincount(widths)[widths] >= max(2, len(rows) / 10)) & (widths > named / 2)
+    return (widths < named) & ~common
+
+
+def _notes(columns: list[Column], amounts: Set[int] | None) -> np.ndarray:
+    """Rows with no value but one word, which no other row has in that column."""
+    places = range(len(columns)) if amounts is None else amounts
     worded = [columns[j] for j in places if columns[j].strays.any()]
-    unique = sum(each.strays & (each.counts == 1)[each.codes] for each in worded)
-    rows = np.flatnonzero(unique == 1)
-    values = sum(each.strays[rows] | ~np.isnan(each.values[rows]) for each in columns)
-    return rows[values == 1][: len(columns[0].lines) - 1]
+    rows = np.flatnonzero(sum(c.strays & (c.counts == 1)[c.codes] for c in worded) == 1)
+    rows = rows[sum(c.strays[rows] | ~np.isnan(c.values[rows]) for c in columns) == 1]
+    if amounts is not None:  # among rows to be labelled, it is more likely a slip of the keyboard
+        before, N = np.arange(len(rows)), len(columns[0].lines)
+        rows = rows[(rows == before) | (rows == N - len(rows) + before)]  # at the top or bottom
+        words = (tidy(c.raw[n]) for n in rows for c in worded if c.strays[n])
+        rows = rows[[not re.match(r"\W*\d", word) for word in words]]
+    return rows[: len(columns[0].lines) - 1]
 
 
 def _names_again(layout: Layout, columns: list[Column]) -> list[int]:

@@ -112,6 +112,9 @@ class Column:
             if mark in form.marks and form.unit in allowed:
                 values[at] = values_of(numerals.texts[at].tolist(), form, mark)
 
+        if rules.missing:  # such as 99% or 1,000
+            values[[key(cell) in rules.missing for cell in self.cells]] = np.nan
+
         # An accounting format's zero is a dash with a currency sign, or padded to line up.
         padding = " " * (1 + np.any(np.modf(values)[0] > 0))
         zero = re.compile(rf" *({CURRENCY} *-|- *{CURRENCY}|-{padding}) *")

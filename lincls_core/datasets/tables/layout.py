@@ -29,7 +29,10 @@ class Layout:
         top, named = (0, True) if header else headers.find_header(head, sample)
         end = top + 1
         if header == 0 or not named:
-            end = top = top if not named or sum(map(bool, head[0])) == 1 else 0
+            # Rows with many gaps look like titles, but hold values like those below them.
+            above = [i for i in range(top) if len(head[i]) == len(head[top])]
+            data = [i for i in above if header == 0 or headers.is_data(head[i], head[top:])]
+            end = top = min([*data, 0 if named else top])
             self.titles = [""] * int(np.median(grid.widths[top:]).round())
         else:
             if top and headers.continues_upwards(head[top - 1], head[top]):

@@ -1,6 +1,6 @@
 """A table's label and the role of each column, under the user's choices."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from lincls_core.datasets.tables.layout import Layout
 from lincls_core.datasets.tables.problems import TableError
 from lincls_core.datasets.tables.words import key, tidy
 from lincls_core.estimator.validation import float_or_nan
-from lincls_core.language import later
+from lincls_core.language import later, say
 
 NAMING = ("features", "ignore", "numbers", "categories")  # the options that name columns
 
@@ -81,7 +81,7 @@ class Plan:
         if empty > 0.5:
             column.reason = later("empty in {empty:.0%} of the rows", empty=empty)
         elif numeric:
-            column.reason = roles.numbering(column, row_names)
+            column.reason = roles.day_numbers(column) or roles.numbering(column, row_names)
         return bool(column.reason)
 
 
@@ -92,6 +92,8 @@ def _numbers(cells: list) -> list[float]:
 
 
 def as_list(items: object) -> list:
+    if isinstance(items, Mapping):
+        raise TypeError(say("Give a list, which holds for every column, in place of a dict."))
     if isinstance(items, Iterable) and not isinstance(items, str):
         return list(items)
     return [] if items is None else [items]

@@ -108,7 +108,8 @@ class Reader:
     def _open(self, source: Source, **options: Any) -> tuple[Layout, list[Column]]:
         decimal, header = options.pop("decimal", None), options.pop("header", None)
         header = 0 if self.unnamed and header is None else header
-        grids = read_grids(source, **options, unusual=self.rules.separator)
+        spaces = " " * (len(self.features) > 1)  # in a file of one column they separate nothing
+        grids = read_grids(source, **options, unusual=self.rules.separator + spaces)
         layouts = layouts_of(grids, options.get("sheet"), header)
         layout = choose(layouts, list(self.features), new_rows=True)
         if self.unnamed and not any(map(str.isalpha, "".join(layout.titles))):

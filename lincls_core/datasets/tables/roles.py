@@ -10,6 +10,7 @@ from lincls_core.datasets.tables.words import key
 from lincls_core.language import later
 
 MAX_CATEGORIES = 50
+RECENT_DAYS, FOUR_YEARS = (36526, 51136), 1461  # the years 2000 to 2039, as spreadsheets count
 SHUFFLED = later("row numbers in no order, or ranks")
 ALL_DIFFER = later(
     "In {name!r}, whole numbers that all differ are read as amounts; leave out an identifier."
@@ -81,11 +82,21 @@ def _are_tickets(column: Column) -> bool:
     return serial or len(lettered) >= max(2, len(column.cells) / 50)
 
 
+def day_numbers(column: Column) -> str:
+    """A date that has lost its format is a count of days. Few amounts keep to so narrow a range."""
+    low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+    if column.unit or not RECENT_DAYS[0] <= low < high <= min(RECENT_DAYS[1], low + FOUR_YEARS):
+        return ""
+    days = np.unique(column.values[~np.isnan(column.values)])
+    rounded = np.mean(days % 10 == 0) > 0.5  # as amounts often are
+    return "" if rounded or np.any(days % 1) else later("dates, as a spreadsheet's day numbers")
+
+
 def numbering(column: Column, row_names: bool) -> str:
     """Why whole numbers are taken to number the rows, if they are."""
     head = column.values[:SAMPLE]
     if row_names and len(set(head)) == len(head):  # R's may be 1.1, 1.2, 2.1
-        return later("row numbers")
+        return later("row names") if np.any(head % 1) else later("row numbers")
     jumbled = len(set(head)) < len(head) and np.mean(np.diff(head) < 0) > 0.2
     if column.unit or jumbled or np.any(head % 1 > 0):
         return ""

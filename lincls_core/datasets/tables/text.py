@@ -40,7 +40,7 @@ class TextGrid:
         # Any text has spaces, so an unusual separator must fit many more lines than another.
         self.separator = max(usual, key=lambda c: usual[c][1] - (c not in ORDINARY) * len(head) / 2)
         if self.separator == " ":  # any run of spaces and tabs, as in columns that line up
-            raw = b"\n".join(b" ".join(line.split()) for line in raw.split(b"\n"))
+            raw = "\n".join(" ".join(line.split()) for line in raw.decode().split("\n")).encode()
         self._raw, self.encoding = raw if raw.endswith(b"\n") else raw + b"\n", encoding
         stops = np.flatnonzero(np.frombuffer(self._raw, np.uint8) == ord("\n")) + 1
         self._spans = np.c_[np.r_[0, stops[:-1]], stops]  # where each line starts and stops
