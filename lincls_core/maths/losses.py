@@ -88,9 +88,9 @@ def softmax_hessian(W: Array, Phi: Array, T: Array, l2: float = 0.0) -> Array:
 def softmax_curvature(Phi: Array, Y: Array) -> Array:
     """∂²E / ∂wᵢₖ ∂wⱼₗ = Σₙ yₙₖ(δₖₗ − yₙₗ) φₙᵢ φₙⱼ, from the probabilities Y (N, K)."""
     (N, M), K = Phi.shape, Y.shape[1]
-    B = (Phi.T[:, None] * Y.T).reshape(M * K, N)  # row (i, k) is φᵢyₖ
-    H = -(B @ B.T)
+    B = (Phi.T[:, None] * Y.T).reshape(M * K, N)  # row iK + k is φᵢyₖ, so k::K picks class k
+    H = -(B @ B.T)  # right where l ≠ k
     rest = (1 - np.eye(K)) @ Y.T  # 1 − yₖ as the other classes' sum, which keeps its digits
-    for k in range(K):  # the entries with l = k
+    for k in range(K):  # now replace the entries with l = k
         H[k::K, k::K] = (B[k::K] * rest[k]) @ Phi
     return H

@@ -100,7 +100,7 @@ def newton(
         length, error = line_search(loss, w, d, error, promise, longest)
         if length == 0:
             return
-        w = w + length * d
+        w = w + length * d  # a length of 1 is the textbook step
         yield Step(w, error, step)
         if promise <= tol * min(abs(error), 1) + ROUNDING * abs(error):
             return

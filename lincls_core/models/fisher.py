@@ -36,9 +36,11 @@ class FisherLDA(ProbabilisticClassifier, Transformer):
 
     `directions_` has a column for each of at most K − 1 directions, scaled so that the variance
     within classes is 1 along it and pointing from the first class to the last. `criteria_` holds
-    their values of J, with S_B = Σₖ Nₖ(mₖ − m)(mₖ − m)ᵀ. A row goes to the nearest projected
-    mean, allowing for the classes' sizes. The means differ only along the directions, so that is
-    the Gaussian classifier's choice: `predict` uses its weights, and only `transform` projects.
+    their values of J, with S_B = Σₖ Nₖ(mₖ − m)(mₖ − m)ᵀ: for two classes, N₀N₁/N times the usual.
+
+    A row goes to the nearest projected mean, allowing for the classes' sizes. The means differ
+    only along the directions, so that is the Gaussian classifier's choice: `predict` uses its
+    weights, and only `transform` projects.
     """
 
     def _fit(self, X: Array, t: Array) -> None:

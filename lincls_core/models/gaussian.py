@@ -62,13 +62,14 @@ class Gaussians(NamedTuple):
 
 
 def fit_gaussians(groups: list[Array], white: Whitening, precision: Any) -> Gaussians:
+    """`shared_estimates`, in coordinates in which Σ has an inverse."""
     means, covariance = shared_estimates(groups, white)
     if np.linalg.eigvalsh(covariance).min(initial=1) < HALF_DIGITS:
         # The groups are as thin as sheets. Stretch the axes across them, and measure again.
         white = zoom_in(groups, white, precision)
         means, covariance = shared_estimates(groups, white)
-    # `floor` is 0, unless the groups have no thickness at all and Σ would have no inverse.
-    return Gaussians(white, means, covariance + white.floor)
+    # The ridge is 0, unless the groups have no thickness at all.
+    return Gaussians(white, means, covariance + white.ridge)
 
 
 def by_class(X: Array, t: Array) -> list[Array]:

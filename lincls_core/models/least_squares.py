@@ -27,7 +27,7 @@ def least_squares(Phi: Array, T: Array) -> Array:
 def slopes(X: Array, T: Array, white: Whitening) -> Array:
     """The best W (D, K), without the bias, for targets of mean 0."""
     # Φ⁺ of all N rows would be slow. Along the principal axes of X, the N equations ΦW = T shrink
-    # to one for each axis, SV = C, with a diagonal S. Both have the same least-squares solution.
+    # to one for each axis, SV = C, with a diagonal S. The best V gives the best W = axes @ V.
     S, C, axes = fewer_equations(X, T, white)
     return axes @ least_squares(S, C)
 

@@ -1,7 +1,8 @@
 """Logistic regression, y = σ(wᵀφ), and softmax regression, y = softmax(Wᵀφ).
 
 Both minimise the cross-entropy E = −Σₙ ln p(tₙ | φₙ) + λ/2 ‖w‖², whose gradient is Φᵀ(y − t) + λw.
-The formulas are in `maths.losses`, and the ways downhill in `maths.optimisers`.
+The penalty leaves out the bias. The formulas are in `maths.losses`, and the ways downhill in
+`maths.optimisers`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -39,7 +40,8 @@ def first_guess(E: Objective) -> Array:
     counts = np.maximum(sums[:, 0], 1)  # a sample may lack a class
     priors, means = counts / E.N, sums[:, 1:] / counts[:, None]
     # The spread within the classes is the total, which whitening made I, less that between them.
-    within = 1.01 * np.eye(means.shape[1]) - (means.T * priors) @ means  # 1% more, so never 0
+    # A further 1% of the total keeps it from being 0.
+    within = 1.01 * np.eye(means.shape[1]) - (means.T * priors) @ means
     W = linear_weights(priors, means, within)
     w = W[:, 1] - W[:, 0] if E.T.ndim == 1 else W - W.mean(axis=1, keepdims=True)
     # A guess must beat w = 0. One that already separates the classes would be needlessly large.
@@ -48,16 +50,17 @@ def first_guess(E: Objective) -> Array:
 
 def quick_newton(E: Objective) -> Iterator[Step]:
     """The default: a guess, a Newton step or two, then steps that keep H. It may end unsettled."""
-    for rows in E.samples():  # E itself; on a tall table, first the same loss on fewer rows
-        w, near = first_guess(rows), rows.n_weights  # `near` is as near as chance leaves any fit
-        path = list(newton(rows.loss, rows.gradient, rows.hessian, w, FEW_STEPS, near, LONGEST))
-        if rows is E:
-            yield from path if w.any() else path[1:]
+    for part in E.samples():  # E itself; on a tall table, first the loss of a sample of its rows
+        # Chance alone puts about 1 a weight into a step's promise, so a smaller one is near enough.
+        limits = {"max_iter": FEW_STEPS, "tol": part.n_weights, "longest": LONGEST}
+        path = list(newton(part.loss, part.gradient, part.hessian, first_guess(part), **limits))
+        if part is E:  # the guess counts as a step, unless it is w = 0
+            yield from (step for step in path if step.w.any())
         if path[-1].loss < np.log(2):  # the classes are apart, so H changes too quickly to keep
             continue
-        w, share = path[-1].w, rows.N / E.N
-        tol = EXACT if rows is E else CLOSE * share
-        if optimum := fixed_newton(E.loss, E.gradient, rows.hessian(w) / share, w, tol):
+        w, share = path[-1].w, part.N / E.N
+        tol = EXACT if part is E else CLOSE * share
+        if optimum := fixed_newton(E.loss, E.gradient, part.hessian(w) / share, w, tol):
             yield optimum
             return
 
@@ -88,8 +91,8 @@ class MaximumLikelihood(ProbabilisticClassifier):
     `solver="newton"` is Newton's method with a line search, from w = 0; "auto" takes shortcuts.
     "gd" and "sgd" are the textbook algorithms on the raw features: from w = 0 they subtract
     `learning_rate` times the gradient of all rows, or of `batch_size` rows, for `max_iter` steps
-    or epochs. `history_` holds a `Step` for each step or epoch, with the bias first in `.w`;
-    all the steps that keep one H count as one.
+    or epochs. `history_` holds a `Step` for each step or epoch, with the bias first in `.w`.
+    With "auto" the guess counts as one step, and so do all the steps that keep one H.
     """
 
     l2: NotNegative = 0.0
@@ -109,7 +112,7 @@ class MaximumLikelihood(ProbabilisticClassifier):
             steps = self._until_done(newton_steps(E, self.solver == "auto"), E)
         else:  # on the raw features: E then serves only to judge the result
             steps = self._descent(add_bias(X), T)
-        self.history_ = record(steps, X.shape[1] * T[0].size)
+        self.history_ = record(steps, X.shape[1] * T[0].size)  # only now are the steps taken
         self._set_weights(self.history_[-1].w)
         problem = diagnose(self, E)  # a warning, if the classes are separated or E could still fall
         self.n_iter_, self.converged_ = self.history_[-1].step, problem is None

@@ -109,7 +109,7 @@ class CodedClassifier(Classifier):
 
 
 class OneVsRest(CodedClassifier):
-    """One model per class, against all the others. The largest score wins."""
+    """One model per class, against all the others (two classes share one). The top score wins."""
 
     def _code(self, K: int) -> Array:
         return one_vs_rest_code(K) if K > 2 else one_vs_one_code(2)

@@ -16,7 +16,7 @@ FLOOR = 1e-10, 0.01  # the least and most variance lent to a direction that has 
 def zoom_in(groups: list[Array], white: Whitening, eps: Any) -> Whitening:
     """Coordinates in which the groups' spread about their own means is 1, however small it was.
 
-    A direction with no spread at all is the best there is: its `floor` gives it a large weight.
+    A direction with no spread at all is the best there is: the `ridge` gives it a large weight.
     """
     means, variances, _ = map(np.array, zip(*map(moments, groups), strict=True))
     residuals = np.vstack([(G - mean) @ white.A for G, mean in zip(groups, means, strict=True)])

@@ -25,7 +25,7 @@ class Whitening:
     inverse: Array  # (R, D): x = mean + z @ inverse
     spread: Array  # (R,): the standard deviation along each axis, before it was scaled to 1
     noise: float  # about how much of each z is rounding error; ∞ if that is not known
-    floor: Any = 0.0  # after `zoom_in`: what to add to the groups' covariance so it has an inverse
+    ridge: Any = 0.0  # after `zoom_in`: what to add to the groups' covariance so it has an inverse
     log_zoom: float = 0.0  # and ln of the factor by which volumes have grown
 
     def __call__(self, X: Array) -> Array:
@@ -36,7 +36,7 @@ class Whitening:
         return self.mean + Z @ self.inverse
 
     def restore_covariance(self, covariance: Array) -> Array:
-        return self.inverse.T @ (covariance - self.floor) @ self.inverse
+        return self.inverse.T @ (covariance - self.ridge) @ self.inverse
 
     def design(self, X: Array) -> Array:
         """Φ, whose rows are (1, z). It is stored feature by feature, which suits the products."""
