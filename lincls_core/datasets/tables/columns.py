@@ -41,7 +41,8 @@ class Column:
     `values` has each row's number or NaN. `strays` marks the rows of text that is not a gap.
     """
 
-    role, reason = "left out", ""  # until a `Plan` decides
+    role, reason, as_written = "left out", "", False  # until a `Plan` decides
+    levels: list[str]  # once it is read as `categories`
     numerals, unit = Numerals([]), ""
     dash = np.nan  # what a bare dash stands for
     mark: str | None = "."  # None if it cannot even be assumed
@@ -185,16 +186,16 @@ class Column:
             self.note(READ_AS, cell=tidy(self.raw[row]), value=tidy(self.values[row]))
         return self.values
 
-    def categories(self, absent: Set[str], as_written: bool) -> pd.Categorical:
+    def categories(self, absent: Set[str]) -> pd.Categorical:
         """Each row's category, or NaN if the key of its cell is `absent`."""
-        is_label = self.role == "label"
+        is_label, as_written = self.role == "label", self.as_written
         absent = {"", *self.rules.missing} if as_written else absent
         words, counts = list(map(tidy, self.cells.tolist())), Counter[str]()
         for word, count in zip(words, self.counts.tolist(), strict=True):
             if key(word) not in absent:
                 counts[word] += count
         meant = {w: w for w in counts} if as_written else unify(self.name, counts, is_label)
-        levels = sorted(set(meant.values()))
+        self.levels = levels = sorted(set(meant.values()))
         for word in sorted(set(meant) - set(levels)):
             self.note(later("In {name!r}, {word!r} counted as {it!r}."), word=word, it=meant[word])
         if self.share and not (as_written or is_label):

@@ -11,16 +11,14 @@ from lincls_core.language import later
 MAX_CLASSES = 100
 
 
-def read_labels(
-    column: Column, as_written: bool, keep: set[float]
-) -> tuple[np.ndarray, np.ndarray]:
+def read_labels(column: Column, keep: set[float]) -> tuple[np.ndarray, np.ndarray]:
     """For each row the index of its class, or −1 if it has none; and the classes."""
-    absent = column.no_word
+    absent, as_written = column.no_word, column.as_written
     if not any(word.isupper() and word[1:] for word in column.sample):  # beside EU, NA is a class
         absent |= MISSING_KEYS - {"none"} if column.share == 1 else {"na", "n/a"}
     if not as_written:
         absent |= set(map(key, column.raw[column.drop_codes(_codes(column) - keep)]))
-    read, name = column.categories(absent, as_written), column.name
+    read, name = column.categories(absent), column.name
     t, classes = read.codes.astype(int), np.array(read.categories, dtype=str)
     if not as_written and {key(word) for word in classes} == {"true", "false"}:
         classes = np.array([key(word) == "true" for word in classes])

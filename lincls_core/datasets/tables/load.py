@@ -1,18 +1,18 @@
 """A user's own table as `X` and `y`."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from lincls_core.datasets.tables.cells import Source, read_grids
+from lincls_core.datasets.tables.columns import Column
 from lincls_core.datasets.tables.layout import choose, layouts_of
 from lincls_core.datasets.tables.plan import Plan
 from lincls_core.datasets.tables.problems import SPACED, TableError, check_cells
-from lincls_core.datasets.tables.reader import Category, Number, Reader, as_frame
+from lincls_core.datasets.tables.reader import Reader, as_frame
 from lincls_core.datasets.tables.report import Table
-from lincls_core.datasets.tables.words import key, quoted
+from lincls_core.datasets.tables.words import quoted
 from lincls_core.estimator.progress import progress
 from lincls_core.language import later, say
 
@@ -58,7 +58,12 @@ def load_table(
     if plan.fault:
         raise plan.fault
     left_out = [column for column in plan.columns if column.role == "left out"]
-    values, how = _features(plan, {column.name: column.reason for column in left_out})
+    chosen = [plan.columns[j] for j in dict.fromkeys(plan.features)] or plan.columns
+    if not (used := [column for column in chosen if column.role in ("number", "category")]):
+        listed = "; ".join(f"{column.name!r}: {say(column.reason)}" for column in left_out)
+        advice = later("Name some in features=.")
+        raise TableError("No column is left as a feature ({listed}).", advice, listed=listed)
+    values = _read(used)
 
     lines, complete = plan.lines, np.ones(len(plan.lines), bool)
     for name, cells in values.items():
@@ -69,10 +74,6 @@ def load_table(
     if layout.grid.sheet and not all(column.sample for column in left_out):
         notes += [say("A formula counts as empty until a spreadsheet has calculated and saved it.")]
     X, feature_names = _encode(values, slice(None) if complete.all() else complete)
-    classes = set(map(key, plan.columns[plan.label].cells.tolist()))
-    unnamed = None if layout.header else (len(layout.names), plan.label, classes)
-    pairs = zip(layout.names, layout.titles, strict=True)
-    twins = [(name, title) for name, title in pairs if name != title and layout.header]
     return Table(
         X=X,
         y=plan.labels[complete],
@@ -84,32 +85,22 @@ def load_table(
         notes=list(dict.fromkeys(layout.notes() + notes)),
         frame=as_frame(values, lines),
         labels=plan.labels,
-        reader=Reader(how, replace(plan.rules, earlier_mark=plan.rules.mark), unnamed, twins),
+        reader=Reader(layout, plan.columns[plan.label], used),
     )
 
 
-def _features(plan: Plan, reasons: dict[str, str]) -> tuple[dict, dict[str, Number | Category]]:
-    """By name, each feature's values and how they were read."""
-    values: dict[str, np.ndarray | pd.Categorical] = {}
-    how: dict[str, Number | Category] = {}
-    errors = []  # so that one message names all the columns that need attention
-    for j in plan.features or range(len(plan.columns)):
-        column, as_written = plan.columns[j], j in plan.categories
+def _read(columns: list[Column]) -> dict[str, np.ndarray | pd.Categorical]:
+    """Each feature's values. One error names all the columns that need attention."""
+    values, errors = {}, []
+    for each in columns:
         try:
-            if column.role == "number":
-                values[column.name], how[column.name] = column.numbers(), Number.of(column)
-            elif column.role == "category":
-                values[column.name] = read = column.categories(column.no_word, as_written)
-                how[column.name] = Category(list(read.categories), as_written)
+            is_number = each.role == "number"
+            values[each.name] = each.numbers() if is_number else each.categories(each.no_word)
         except TableError as error:
             errors.append(error)
     if errors := errors[:10]:
         raise TableError("\n".join(e.problem for e in errors), "\n".join(e.advice for e in errors))
-    if not values:
-        listed = "; ".join(f"{name!r}: {say(why)}" for name, why in reasons.items())
-        advice = later("Name some in features=.")
-        raise TableError("No column is left as a feature ({listed}).", advice, listed=listed)
-    return values, how
+    return values
 
 
 def _encode(values: dict, rows: np.ndarray | slice) -> tuple[np.ndarray, list[str]]:

@@ -53,9 +53,9 @@ class Plan:
 
     def _read_label(self, column: Column) -> None:
         """Rows without a label are dropped now, so that they have no say in the roles."""
-        column.role = "label"
+        column.role, column.as_written = "label", self.label in self.categories
         try:
-            t, classes = read_labels(column, self.label in self.categories, self.keep)
+            t, classes = read_labels(column, self.keep)
         except TableError as error:
             self.fault, column.reason = error, error.problem
             return
@@ -68,7 +68,7 @@ class Plan:
         """Give column j a role and any reason to leave it out. True if that reason is weak."""
         column = self.columns[j]
         numeric = j in self.numbers or (j not in self.categories and roles.is_numeric(column))
-        column.role = "number" if numeric else "category"
+        column.role, column.as_written = "number" if numeric else "category", j in self.categories
         if numeric:
             column.drop_codes(set(roles.missing_codes(column.values)) - self.keep)
         if j in self.ignore or j in self.features or j in self.numbers or j in self.categories:

@@ -1,15 +1,15 @@
 """How each feature was read from one file, so that it is read alike from the next."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lincls_core.datasets.tables.body import read_body
 from lincls_core.datasets.tables.cells import Source, read_grids
-from lincls_core.datasets.tables.columns import Column, Conventions
+from lincls_core.datasets.tables.columns import Column
 from lincls_core.datasets.tables.layout import Layout, choose, layouts_of
 from lincls_core.datasets.tables.numerals import CURRENCY
 from lincls_core.datasets.tables.problems import TableError
@@ -19,17 +19,11 @@ from lincls_core.estimator.progress import progress
 from lincls_core.language import later
 
 
-class Number(NamedTuple):
-    unit: str
-    dash: float  # what a bare dash stands for
-    codes: list[float]  # numbers that mean "no value"
-    least: float  # of the first table's values
-    largest: float  # of their sizes
-
-    @classmethod
-    def of(cls, column: Column) -> "Number":
-        least, most = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
-        return cls(column.unit, column.dash, column.gap_codes, least, max(most, -least))
+class Number:
+    def __init__(self, first: Column) -> None:
+        self.unit, self.dash, self.codes = first.unit, first.dash, first.gap_codes
+        self.least = np.fmin.reduce(first.values)
+        self.largest = max(np.fmax.reduce(first.values), -self.least)  # in size
 
     def read(self, column: Column) -> np.ndarray:
         if column.strays.any() and (column.mark or column.doubtful is None):
@@ -58,9 +52,9 @@ class Number(NamedTuple):
         return values
 
 
-class Category(NamedTuple):
-    levels: list[str]
-    as_written: bool
+class Category:
+    def __init__(self, first: Column) -> None:
+        self.levels, self.as_written = first.levels, first.as_written
 
     def read(self, column: Column) -> pd.Categorical:
         """Known levels keep their spelling and their order. Unseen ones follow them."""
@@ -79,15 +73,16 @@ class Category(NamedTuple):
         return word if self.as_written else key(word)
 
 
-@dataclass(frozen=True)
 class Reader:
     """Holds no rows. `layout` takes `sheet`, `header`, `separator`, `encoding` and `decimal`."""
 
-    features: dict[str, Number | Category]
-    rules: Conventions
-    # If the first file had no header: its width, the place of its label, and its classes.
-    unnamed: tuple[int, int, set[str]] | None
-    twins: list[tuple[str, str]]  # the name and the title of each column that position tells apart
+    def __init__(self, first: Layout, label: Column, features: list[Column]) -> None:
+        self.features = {c.name: Number(c) if c.role == "number" else Category(c) for c in features}
+        self.rules = replace(label.rules, earlier_mark=label.rules.mark)
+        # Only its position identifies a column whose title is repeated or blank.
+        self.twins = {n: t for n, t in zip(first.names, first.titles, strict=True) if n != t}
+        self.label, self.unnamed = label.name, not first.header
+        self.labels = MISSING_KEYS.union(map(key, label.cells.tolist())) if self.unnamed else set()
 
     @progress("Reading the table")
     def read(self, source: Source, **layout: Any) -> pd.DataFrame:
@@ -113,9 +108,9 @@ class Reader:
         layouts = layouts_of(grids, options.get("sheet"), header)
         layout = choose(layouts, list(self.features), new_rows=True)
         if self.unnamed and not any(map(str.isalpha, "".join(layout.titles))):
-            _match_by_position(layout, *self.unnamed)
-        for title in {title for _, title in self.twins}:  # in their order, wherever they now stand
-            names = [name for name, other in self.twins if other == title]
+            self._match_by_position(layout)
+        for title in () if self.unnamed else set(self.twins.values()):  # these keep their order
+            names = [name for name, other in self.twins.items() if other == title]
             if len(places := layout.matches(title)) == len(names):
                 layout.positions |= zip(names, places, strict=True)
         lacking = [name for name in self.features if not layout.matches(name)]
@@ -130,20 +125,19 @@ class Reader:
             rules.earlier_mark = None
         return layout, read_body(layout, text, rules, amounts=amounts)[0]
 
-
-def _match_by_position(layout: Layout, width: int, label: int, classes: set[str]) -> None:
-    """Without the label, the later columns move left. With it, it must be in its old place."""
-    places = list(range(width))
-    if len(layout.names) < width:
-        places.remove(label)
-    elif layout.size and key(cell := layout.row(layout.start)[label]) not in classes | MISSING_KEYS:
-        raise TableError(
-            "The first table had no header, and its label was in column {position}, where this "
-            "file has {cell}. Give the first table's columns alone, in their order.",
-            position=label + 1,
-            cell=quoted([cell]),
-        )
-    layout.positions = {f"column {j + 1}": k for k, j in enumerate(places[: len(layout.names)])}
+    def _match_by_position(self, layout: Layout) -> None:
+        """Without the label, the later columns move left. With it, it must be in its old place."""
+        names, j = [*self.twins], [*self.twins].index(self.label)
+        if len(layout.names) < len(names):
+            del names[j]
+        elif layout.size and key(cell := layout.row(layout.start)[j]) not in self.labels:
+            raise TableError(
+                "The first table had no header, and its label was in column {position}, where this "
+                "file has {cell}. Give the first table's columns alone, in their order.",
+                position=j + 1,
+                cell=quoted([cell]),
+            )
+        layout.positions = dict(zip(names, range(len(layout.names)), strict=False))
 
 
 def as_frame(columns: dict[str, Any], lines: np.ndarray) -> pd.DataFrame:
