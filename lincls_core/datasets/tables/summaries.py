@@ -1,5 +1,8 @@
 """Rows that hold statistics of the other rows. They are known by their numbers, not their names."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
 import numpy as np
 
 from lincls_core.datasets.tables.columns import Column
@@ -19,10 +22,7 @@ def summary_rows(columns: list[Column], label: int) -> list[int]:
     if not values or len(rows := np.arange(len(values[0]))) < 4:
         return []
     found = max((_subtotals(values, each) for each in written), key=len, default=[])
-    if label >= 0 and not found:
-        levels = np.flatnonzero(columns[label].counts > 3)[:100]
-        classes = [np.flatnonzero(columns[label].codes == level) for level in levels]
-        found = _class_means(values, classes) or _class_block(values, classes)
+    found = found or (_of_classes(values, columns[label]) if label >= 0 else [])
     found += _block(values, written, np.delete(rows, found), BLOCK)
     return sorted(found + _block(values, written, np.delete(rows, found)[::-1], 1))
 
@@ -54,33 +54,31 @@ def _subtotals(values: Values, column: Column) -> list[int]:
     lone = column.counts <= max(2, len(column.codes) / 4)
     lone[column.codes[1:][np.diff(column.codes) == 0]] = False
     ends = np.flatnonzero(lone[column.codes])
-    groups = np.c_[np.r_[0, ends + 1][:-1], ends]
-    groups = groups[np.diff(groups)[:, 0] > 1]
-    chances = (_chance(values, end, np.arange(start, end)) for start, end in groups)
-    return groups[:, 1].tolist() if len(groups) > 1 and all(c < ODD for c in chances) else []
+    groups = ((np.arange(a + 1, b), [b]) for a, b in pairwise([-1, *ends]) if b - a > 2)
+    return _of_groups(values, groups, 1)
 
 
-def _class_means(values: Values, classes: list[np.ndarray]) -> list[int]:
-    """The last few rows of every class, if they start with the means or sums of its other rows."""
-    found, luck = list[int](), 1.0
-    for rows in classes:
-        chance, size = min((_chance(values[-4:], rows[-n], rows[:-n]), n) for n in (1, 2, 3))
+def _of_classes(values: Values, label: Column) -> list[int]:
+    """Each class's means or sums: in its own last rows, or under all classes, as in "Mean a"."""
+    levels, N = np.flatnonzero(label.counts > 3)[:100], len(label.codes)
+    classes = [np.flatnonzero(label.codes == level) for level in levels]
+    above = [rows for rows in classes if rows[0] < N - BLOCK or rows[-1] < N - 3]
+    under = range(max((rows[-1] + 1 for rows in above), default=N), N)
+    if 1 < len(under) <= BLOCK and _of_groups(values, ((rows, under) for rows in above), UNNAMED):
+        return list(under)
+    return _of_groups(values[-4:], ((rows, rows[-3:]) for rows in classes), UNNAMED / 10)
+
+
+def _of_groups(values: Values, groups: Iterable[tuple], limit: float) -> list[int]:
+    """Each group is some rows, and suspects of which one must sum them up. It and the rest go."""
+    found, luck = list[int](), []
+    for rows, suspects in groups:
+        chance, first = min((_chance(values, n, rows[rows < n]), n) for n in suspects)
         if chance > ODD:
             return []
-        found, luck = found + rows[-size:].tolist(), luck * 3 * chance
-    return found if len(classes) > 1 and luck < UNNAMED / 10 else []
-
-
-def _class_block(values: Values, classes: list[np.ndarray]) -> list[int]:
-    """The last rows, under labels such as "Mean a", if they have a mean for each class above."""
-    N = len(values[0])
-    above = [rows for rows in classes if rows[0] < N - BLOCK or rows[-1] < N - 3]
-    start = max((rows[-1] + 1 for rows in above), default=N)
-    if len(above) > 1 and 1 < N - start <= BLOCK:
-        best = [min(_chance(values, row, rows) for row in range(start, N)) for rows in above]
-        if max(best) < ODD and np.prod(np.multiply(best, N - start)) < UNNAMED:
-            return list(range(start, N))
-    return []
+        found += [int(n) for n in suspects if n >= first]
+        luck.append(chance * len(suspects))
+    return found if len(luck) > 1 and np.prod(luck) < limit else []
 
 
 def _block(values: Values, written: list[Column], rows: np.ndarray, most: int) -> list[int]:
