@@ -12,7 +12,7 @@ MAX_CLASSES = 100
 
 
 def read_labels(column: Column, keep: set[float]) -> tuple[np.ndarray, np.ndarray]:
-    """For each row the index of its class, or −1 if it has none; and the classes."""
+    """Which rows have a label, and those labels."""
     absent, as_written = column.no_word, column.as_written
     if not any(word.isupper() and word[1:] for word in column.sample):  # beside EU, NA is a class
         absent |= MISSING_KEYS - {"none"} if column.share == 1 else {"na", "n/a"}
@@ -23,14 +23,14 @@ def read_labels(column: Column, keep: set[float]) -> tuple[np.ndarray, np.ndarra
     if not as_written and {key(word) for word in classes} == {"true", "false"}:
         classes = np.array([key(word) == "true" for word in classes])
     elif not (as_written or column.unit or np.isnan(column.values[t >= 0]).any()):
-        t, classes = _numbered(column, t, classes)
+        classes = _as_numbers(column, t, classes)
 
-    K, N = len(classes), int(np.sum(t >= 0))
+    K, N = len(set(classes)), int(np.sum(t >= 0))
     if K < 2:
         one = later("The label {name!r} has only the class {only}. Choose one with two or more.")
         none = later("The label {name!r} has no values. Choose one with two classes or more.")
         problem = one if K else none
-        raise TableError(problem, name=name, only=quoted(classes))
+        raise TableError(problem, name=name, only=quoted(set(classes)))
     few = 3 if classes.dtype.kind == "f" else 10
     measured = classes.dtype.kind in "if" and max(20, N / 10) < K
     if not as_written and (measured or min(MAX_CLASSES, max(few, N / 2)) < K):
@@ -42,27 +42,26 @@ def read_labels(column: Column, keep: set[float]) -> tuple[np.ndarray, np.ndarra
             K=K,
             N=N,
         )
-    return t, classes
+    return t >= 0, classes[t[t >= 0]]
 
 
 def _codes(column: Column) -> set[float]:
     """Numbers that mean "no label". Beside two other classes, −999 is one however few the rows."""
     numbers = set(np.unique(column.values[~np.isnan(column.values)]).tolist())
-    plain = {value for value in numbers if -value in NINES}
-    if len(numbers) == 1 and min(numbers) in {-1, -9, *NINES}:  # the only number among words
-        plain = numbers
+    # The only number among words need not be so extreme.
+    plain = {v for v in numbers if -v in NINES or (len(numbers) == 1 and v in {-1, -9, *NINES})}
     others = len(numbers - plain) + len(column.stray_words)
     return set(missing_codes(column.values)) | (plain if others > 1 else set())
 
 
-def _numbered(column: Column, t: np.ndarray, written: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Classes as numbers, unless they are codes such as 007, whose zeros would be lost."""
-    values = np.where(t < 0, np.nan, column.numbers())
-    classes = np.unique(values[~np.isnan(values)])
-    if len(classes) == len(written) and column.numerals.tally("padded")[True]:
-        return t, written
-    for value in classes[classes % 1 != 0][:MAX_CLASSES]:
-        if len(alike := written[np.unique(t[values == value])]) > 1:  # sections 1.1 and 1.10?
+def _as_numbers(column: Column, t: np.ndarray, written: np.ndarray) -> np.ndarray:
+    """The number of each written class, unless they are codes such as 007, whose zeros matter."""
+    values = np.zeros(len(written))
+    values[t[t >= 0]] = column.numbers()[t >= 0]
+    if len(set(values)) == len(written) and column.numerals.tally("padded")[True]:
+        return written
+    for value in np.unique(values[values % 1 != 0])[:MAX_CLASSES]:
+        if len(alike := written[values == value]) > 1:  # sections 1.1 and 1.10?
             raise TableError(
                 "The label {name!r} holds {spellings}, which are one number. If they are one "
                 "class, spell them alike in the file.",
@@ -70,6 +69,4 @@ def _numbered(column: Column, t: np.ndarray, written: np.ndarray) -> tuple[np.nd
                 name=column.name,
                 spellings=quoted(alike),
             )
-    whole = np.all(classes % 1 == 0) and np.all(np.abs(classes) < 2**53)
-    t = np.where(np.isnan(values), -1, np.searchsorted(classes, values))
-    return t, classes.astype(int) if whole else classes
+    return values.astype(int) if np.all((values % 1 == 0) & (abs(values) < 2**53)) else values

@@ -55,13 +55,13 @@ class Plan:
         """Rows without a label are dropped now, so that they have no say in the roles."""
         column.role, column.as_written = "label", self.label in self.categories
         try:
-            t, classes = read_labels(column, self.keep)
+            known, self.labels = read_labels(column, self.keep)
         except TableError as error:
             self.fault, column.reason = error, error.problem
             return
-        self.lines, self.labels = column.lines[t >= 0], classes[t[t >= 0]]
-        self.left_out[later("no label")] = column.lines[t < 0].tolist()
-        self.columns = without(self.columns, np.flatnonzero(t < 0))
+        self.lines = column.lines[known]
+        self.left_out[later("no label")] = column.lines[~known].tolist()
+        self.columns = without(self.columns, np.flatnonzero(~known))
         self.columns[self.label] = column
 
     def _judge(self, j: int, row_names: bool) -> bool:
