@@ -114,19 +114,17 @@ def layouts_of(
     return sorted(found, key=lambda layout: -layout.size)
 
 
-def contenders(layouts: list[Layout], needed: Sequence[object]) -> list[Layout]:
+def contenders(layouts: list[Layout], needed: Sequence, new_rows: bool = False) -> list[Layout]:
     """The longest table with the `needed` columns, and any other that is no mere summary of it."""
     best, *others = [each for each in layouts if all(map(each.matches, needed))] or layouts[:1]
-    alike = [each for each in others if each.names == best.names and each.size > 5]
-    return [best, *(each for each in others if each in alike or 3 * each.size > best.size)]
+    # New rows may be few, so for them a short sheet that lacks a column, the label, is a rival.
+    rivals = [each for each in others if new_rows and {*best.visible} - {*each.visible}]
+    rivals += [each for each in others if each.names == best.names and each.size > 5]
+    return [best, *(each for each in others if each in rivals or 3 * each.size > best.size)]
 
 
-def choose(layouts: list[Layout], needed: Sequence[object], new_rows: bool = False) -> Layout:
-    """New rows may be few, so for them a short sheet that lacks a column, the label, is a rival."""
-    found = contenders(layouts, needed)
-    short = [each for each in layouts if each not in found and all(map(each.matches, needed))]
-    found += [each for each in short if new_rows and {*found[0].visible} - {*each.visible}]
-    if len(found) > 1:
+def choose(layouts: list[Layout], needed: Sequence, new_rows: bool = False) -> Layout:
+    if len(found := contenders(layouts, needed, new_rows)) > 1:
         sheets, advice = quoted(each.grid.sheet for each in found), later("Name one with sheet=.")
         raise TableError("The sheets {sheets} could each be the table.", advice, sheets=sheets)
     return found[0]
