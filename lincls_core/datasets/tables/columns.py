@@ -23,7 +23,7 @@ class Conventions:
 
     decimal: str | None  # the user's decimal mark
     missing: Set[str]  # keys of the user's words for a missing value
-    no_value: list[float]  # those of them that are numbers
+    no_value: list[float]  # their values as bare numbers, or NaN
     marks: Set[str] = frozenset()  # decimal marks that the file's numbers prove
     markers: Set[str] = frozenset()  # keys of the words that it has for no number
     earlier_mark: str | None = None  # that of the file which a model was fitted on

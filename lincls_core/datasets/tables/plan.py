@@ -32,9 +32,10 @@ class Plan:
         if options.get("features") is not None:
             self.ignore += set(range(len(layout.names))) - set(self.features)
         self.keep, missing = set(as_list(options.get("keep"))), as_list(options.get("missing"))
-        self.rules = Conventions(options.get("decimal"), set(map(key, missing)), _numbers(missing))
+        no_value = [float_or_nan(tidy(cell).replace(",", ".")) for cell in missing]
+        rules = Conventions(options.get("decimal"), set(map(key, missing)), no_value)
         text = {self.label, *self.categories}
-        self.columns, self.left_out = read_body(layout, text, self.rules, label=self.label)
+        self.columns, self.left_out = read_body(layout, text, rules, label=self.label)
         if label is not None:
             self._read_label(self.columns[self.label])
 
@@ -83,12 +84,6 @@ class Plan:
         elif numeric:
             column.reason = roles.day_numbers(column) or roles.numbering(column, row_names)
         return bool(column.reason)
-
-
-def _numbers(cells: list) -> list[float]:
-    """The values of those cells that are bare numbers, with either decimal mark."""
-    values = (float_or_nan(tidy(cell).replace(",", ".")) for cell in cells)
-    return [value for value in values if not np.isnan(value)]
 
 
 def as_list(items: object) -> list:
