@@ -17,7 +17,7 @@ from lincls_core.language import later
 
 def read_body(
     layout: Layout, text: Set[int], rules: Conventions, label: int = -1, amounts: Set | None = None
-) -> tuple[list[Column], dict[str, list[int]]]:
+) -> tuple[list[Column], dict[str, np.ndarray]]:
     """The columns, of which those in `text` are left as written; and, by reason, the other lines.
 
     `amounts` are the numeric features of a file to be labelled. Every row of such a file is data,
@@ -41,24 +41,24 @@ def read_body(
     notes, columns = lines[rows[noted]], _parse(layout, rows[~short], text, rules)
 
     if len(columns) > 1 and not grid.named:
-        lone = _notes(columns, amounts)
-        notes, columns = np.union1d(notes, columns[0].lines[lone]), without(columns, lone)
+        notes = np.union1d(notes, drop(columns, _notes(columns, amounts)))
     left_out[later("a note")] = notes
-    again = _names_again(layout, columns)
-    left_out[later("the column names again")] = columns[0].lines[again]
-    summaries = summary_rows(columns := without(columns, again), label)
+    left_out[later("the column names again")] = drop(columns, _names_again(layout, columns))
+    summaries = summary_rows(columns, label)
     if amounts is not None:
         summaries = [n for n in summaries if any(columns[j].strays[n] for j in amounts)]
     why = later("summary rows") if summaries[1:] else later("a row of totals")
-    left_out[why] = columns[0].lines[summaries]
-    return without(columns, summaries), {why: at.tolist() for why, at in left_out.items()}
+    left_out[why] = drop(columns, summaries)
+    return columns, left_out
 
 
-def without(columns: list[Column], rows: list[int] | np.ndarray) -> list[Column]:
-    if not len(rows):
-        return columns
-    lines = np.delete(columns[0].lines, rows)
-    return [Column(each.name, np.delete(each.raw, rows), lines, each.rules) for each in columns]
+def drop(columns: list[Column], rows: list[int] | np.ndarray) -> np.ndarray:
+    """Read `columns` again, in place, without some rows. Returns the lines of those rows."""
+    lines = columns[0].lines
+    if len(rows):
+        kept = np.delete(lines, rows)
+        columns[:] = [Column(c.name, np.delete(c.raw, rows), kept, c.rules) for c in columns]
+    return lines[rows]
 
 
 def _short_rows(layout: Layout, rows: np.ndarray) -> np.ndarray:

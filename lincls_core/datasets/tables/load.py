@@ -68,7 +68,7 @@ def load_table(
     lines, complete = plan.lines, np.ones(len(plan.lines), bool)
     for name, cells in values.items():
         gap = pd.isna(cells)
-        plan.left_out[later("no value for {name!r}", name=name)] = lines[gap & complete].tolist()
+        plan.left_out[later("no value for {name!r}", name=name)] = lines[gap & complete]
         complete &= ~gap
     notes = [note for each in plan.columns if each.role != "left out" for note in each.notes]
     if layout.grid.sheet and not all(column.sample for column in left_out):
@@ -80,7 +80,7 @@ def load_table(
         feature_names=feature_names,
         label=layout.names[plan.label],
         lines=lines[complete],
-        lines_left_out={reason: at for reason, at in plan.left_out.items() if at},
+        lines_left_out={reason: at.tolist() for reason, at in plan.left_out.items() if len(at)},
         columns_left_out={column.name: column.reason for column in left_out},
         notes=list(dict.fromkeys(layout.notes() + notes)),
         frame=as_frame(values, lines),

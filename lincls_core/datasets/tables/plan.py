@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lincls_core.datasets.tables import roles
-from lincls_core.datasets.tables.body import read_body, without
+from lincls_core.datasets.tables.body import drop, read_body
 from lincls_core.datasets.tables.columns import Column, Conventions
 from lincls_core.datasets.tables.labels import read_labels
 from lincls_core.datasets.tables.layout import Layout
@@ -61,8 +61,7 @@ class Plan:
             self.fault, column.reason = error, error.problem
             return
         self.lines = column.lines[known]
-        self.left_out[later("no label")] = column.lines[~known].tolist()
-        self.columns = without(self.columns, np.flatnonzero(~known))
+        self.left_out[later("no label")] = drop(self.columns, np.flatnonzero(~known))
         self.columns[self.label] = column
 
     def _judge(self, j: int, row_names: bool) -> bool:
