@@ -71,8 +71,6 @@ class Table(Dataset):
 
 def _ranges(lines: list[int]) -> str:
     """[3, 4, 5, 9] as "3–5, 9"."""
-    numbers = np.array(lines)
-    gaps = np.diff(numbers) > 1
-    runs = zip(numbers[np.r_[True, gaps]], numbers[np.r_[gaps, True]], strict=True)
-    shown = [f"{a}" if a == b else f"{a}–{b}" for _, (a, b) in zip(range(12), runs, strict=False)]
-    return ", ".join(shown) + (", …" if gaps.sum() >= 12 else "")
+    runs = np.split(np.array(lines), np.flatnonzero(np.diff(lines) > 1)[:12] + 1)
+    shown = [f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs]
+    return ", ".join(shown[:12]) + (", …" if shown[12:] else "")

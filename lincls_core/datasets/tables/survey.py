@@ -59,6 +59,7 @@ def table_columns(
 def survey_table(source: Source, label: str | None = None, **options: Any) -> Survey:
     """What `load_table` makes of each column under the same options, and what it is unsure of."""
     given, doubts = options.get, []
+    encodings = {name: say(words) for name, words in ENCODINGS.items()}
 
     def ask(option: str, doubtful: object, choices: dict, value: object) -> None:
         if choices and (doubtful or given(option) is not None):
@@ -68,7 +69,7 @@ def survey_table(source: Source, label: str | None = None, **options: Any) -> Su
     try:
         grids = read_grids(source, given("sheet"), given("separator"), given("encoding"))
     except EncodingError:
-        ask("encoding", True, _said(ENCODINGS), given("encoding"))
+        ask("encoding", True, encodings, given("encoding"))
         return Survey([], doubts)
     # A sheet, a line or a name may be left over from another choice, and is then overlooked.
     layouts = layouts_of(grids, given("sheet"), given("header"), lenient=True)
@@ -83,9 +84,9 @@ def survey_table(source: Source, label: str | None = None, **options: Any) -> Su
         read, columns = [], [blank._replace(name=name) for name in layout.visible]
 
     if (grid := layout.grid).encoding:
-        ask("encoding", not grid.encoding.startswith("utf"), _said(ENCODINGS), grid.encoding)
+        ask("encoding", not grid.encoding.startswith("utf"), encodings, grid.encoding)
         unsplit = sum(bool(each.sample) for each in columns) < 2
-        ask("separator", unsplit, _said(SEPARATORS), grid.separator)
+        ask("separator", unsplit, {c: say(word) for c, word in SEPARATORS.items()}, grid.separator)
     sheets = {each.sheet: each.sheet for each in grids if each.sheet}
     ask("sheet", len(sheets) > 1, sheets, None if rivals else grid.sheet)
     # Only words on the first line, over some column of numbers, are surely names.
@@ -98,10 +99,6 @@ def survey_table(source: Source, label: str | None = None, **options: Any) -> Su
     mark = given("decimal") or ("." if all(marks) else None)
     ask("decimal", marks, {".": "1.5", ",": "1,5"}, mark)
     return Survey(columns, doubts)
-
-
-def _said(choices: dict[str, str]) -> dict[str, str]:
-    return {value: say(words) for value, words in choices.items()}
 
 
 def _survey(column: Column) -> ColumnSurvey:
