@@ -35,34 +35,23 @@ def widest_margin(Phi: Array, t: Array, C: float) -> tuple[list[Array], Array, b
         objective = w[1:] @ w[1:] / 2 + C * slack[1].sum()
         if gap < AIM * objective:
             break
-        # Predict with a step that aims straight at the optimum, then correct for its curvature.
-        system = _Linearised(G, w, dual, slack)
-        _, d_dual, d_slack, length = system.step(-dual * slack)
-        left = np.vdot(dual + length * d_dual, slack + length * d_slack)
-        target = (left / gap) ** 3 * gap / (2 * N)
-        dw, d_dual, d_slack, length = system.step(target - dual * slack - d_dual * d_slack)
+        # Newton's equations at this point, reduced to M equations in the change of w.
+        weight = 1 / (slack / dual).sum(axis=0)
+        H = (G.T * weight) @ G + penalty_hessian(w, 1.0)
+        stationarity = penalty_gradient(w, 1.0) - dual[0] @ G
+        feasibility = G @ w + slack[1] - 1 - slack[0]
+        change = -dual * slack  # in the products αs and βξ: first aim straight at the optimum
+        for predicting in True, False:
+            pull = change[0] / dual[0] - change[1] / dual[1] - feasibility
+            dw = newton_direction(stationarity - (weight * pull) @ G, H)
+            d_alpha = weight * (pull - G @ dw)
+            d_dual = np.array([d_alpha, -d_alpha])
+            d_slack = (change - slack * d_dual) / dual
+            length = INSIDE / max(-(d_dual / dual).min(), -(d_slack / slack).min(), INSIDE)
+            if predicting:  # then correct for that step's curvature, and for the gap that it leaves
+                left = np.vdot(dual + length * d_dual, slack + length * d_slack)
+                change = (left / gap) ** 3 * gap / (2 * N) + change - d_dual * d_slack
         w, dual, slack = w + length * dw, dual + length * d_dual, slack + length * d_slack
         path.append(w)
     alpha = dual[0]
     return path, np.where(alpha > slack[0] * alpha.max(), alpha, 0), bool(gap < ENOUGH * objective)
-
-
-class _Linearised:
-    """Newton's equations at one point, reduced to M equations in the change of w."""
-
-    def __init__(self, G: Array, w: Array, dual: Array, slack: Array) -> None:
-        self.G, self.dual, self.slack = G, dual, slack
-        self.weight = 1 / (slack / dual).sum(axis=0)
-        self.H = (G.T * self.weight) @ G + penalty_hessian(w, 1.0)
-        self.stationarity = penalty_gradient(w, 1.0) - dual[0] @ G
-        self.feasibility = G @ w + slack[1] - 1 - slack[0]
-
-    def step(self, change: Array) -> tuple[Array, Array, Array, float]:
-        """The step that alters the products (αs, βξ) by `change`, and how much of it is safe."""
-        pull = change[0] / self.dual[0] - change[1] / self.dual[1] - self.feasibility
-        dw = newton_direction(self.stationarity - (self.weight * pull) @ self.G, self.H)
-        d_alpha = self.weight * (pull - self.G @ dw)
-        d_dual = np.array([d_alpha, -d_alpha])
-        d_slack = (change - self.slack * d_dual) / self.dual
-        fastest_fall = -min((d_dual / self.dual).min(), (d_slack / self.slack).min())
-        return dw, d_dual, d_slack, INSIDE / max(fastest_fall, INSIDE)
