@@ -12,8 +12,10 @@ from lincls_core.estimator.validation import as_features
 from lincls_core.language import value_error
 from lincls_core.maths.arrays import Array, one_hot
 from lincls_core.models.classifier import Classifier
-from lincls_core.numerics.equations import fewer_equations, refine
 from lincls_core.numerics.whitening import CLEAN, Whitening, whiten
+
+SMALL = 5000  # numbers, up to which arithmetic in extended precision takes no time to speak of
+REFITS = 3  # each wins back several digits, and the hardest published problems need no more
 
 
 def least_squares(Phi: Array, T: Array) -> Array:
@@ -26,9 +28,11 @@ def least_squares(Phi: Array, T: Array) -> Array:
 
 def slopes(X: Array, T: Array, white: Whitening) -> Array:
     """The best W (D, K), without the bias, for targets of mean 0."""
-    # Φ⁺ of all N rows would be slow. Along the principal axes of X, the N equations ΦW = T shrink
-    # to one for each axis, SV = C, with a diagonal S. The best V gives the best W = axes @ V.
-    S, C, axes = fewer_equations(X, T, white)
+    # Φ⁺ of all N rows would be slow. Along its principal axes, the centred X is ZS, where Z is
+    # whitened and the diagonal S holds the spreads. As ZᵀZ/N = I, multiplying the N equations
+    # ZSV = T by Zᵀ/N leaves one for each axis: SV = C.
+    S, axes = np.diag(white.spread), white.A * white.spread
+    C = white.A.T @ (X.T @ T).astype(float) / len(X)  # ZᵀT/N: X's mean drops out, since ΣT = 0
     return axes @ least_squares(S, C)
 
 
@@ -37,8 +41,13 @@ def fit_linear(X: Array, T: Array, precision: Any) -> Array:
     white = whiten(X, precision)
     level = T.sum(axis=0) / len(T)  # the fitted plane passes through the means of X and T
     W = slopes(X, T - level, white)
-    if white.noise > CLEAN:  # offsets or near-repeats in X have cost digits, which this wins back
-        level, W = refine(slopes, X, T, white, level, W)
+    if white.noise > CLEAN:  # offsets or near-repeats in X have cost digits: fit what is left over
+        precise = np.longdouble if X.size <= SMALL else float  # slow, but three digits better
+        centred, W = X - white.mean.astype(precise), W.astype(precise)
+        for _ in range(REFITS):
+            left = T - (level + centred @ W)
+            level = level + left.mean(axis=0)
+            W = W + slopes(centred, left - left.mean(axis=0), white)
     return np.concatenate([[level - white.mean @ W], W], dtype=float)
 
 
