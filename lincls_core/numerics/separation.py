@@ -4,6 +4,8 @@ That is so exactly when some change of the weights lowers no margin and raises a
 margin being a row's own score less that of another class (Albert and Anderson, 1984).
 """
 
+from itertools import count
+
 import numpy as np
 
 from lincls_core.language import later
@@ -63,39 +65,35 @@ def one_class_apart(w: Array, E: Objective, tie: float = TIE) -> bool:
 def separates(Phi: Array, T: Array, torn: Array, W: Array, tie: float) -> bool:
     """Does some direction raise a margin and lower none? Class 0's weights stay at 0."""
     (M, K), torn = W.shape, np.maximum(torn, T)
-    H, length = np.zeros((M * (K - 1),) * 2), lengths(Phi)  # a row's length changes no sign
+    H, length = np.zeros((M * (K - 1),) * 2), np.linalg.norm(Phi, axis=1, keepdims=True)
     # It can move no margin over which the fit W is torn, or the fit would have gone that way.
     for rows in row_blocks(len(T), M * K):
         Y = torn[rows] / torn[rows].sum(axis=1, keepdims=True)
-        block = softmax_curvature(Phi[rows] / length[rows], Y)
+        block = softmax_curvature(Phi[rows] / length[rows], Y)  # a row's length changes no sign
         H += block.reshape(M, K, M, K)[:, 1:, :, 1:].reshape(H.shape)
         if full_rank(H):
             return False
     curvatures, axes = np.linalg.eigh(H)
     free, unit = axes[:, curvatures <= HALF_DIGITS * curvatures[-1]], np.eye(K)[:, 1:]
     total = (Phi.T @ ((K * T[:, 1:] - 1) / length)).ravel() @ free  # each one's sum of margins
-
-    def moved(u: Array) -> Array:
+    u = (W[:, 1:] - W[:, :1]).ravel() @ free  # the way that the fit went is the first guess
+    G, used = np.empty((0, len(u))), np.zeros(T.shape, dtype=bool)
+    for attempt in count():  # each must keep the margins that the attempts before it lowered
         direction = (free @ u).reshape(M, K - 1) @ unit.T / (np.linalg.norm(u) or 1)
-        return margins(direction, Phi, T) / length
-
-    m = moved((W[:, 1:] - W[:, :1]).ravel() @ free)  # the way that the fit went is the first guess
-    if m.min() >= -tie and m.max() > CLEAR * tie:
-        return True
-    from scipy.optimize import linprog
-
-    G, used = np.empty((0, len(total))), np.zeros(T.shape, dtype=bool)
-    while len(total):  # each attempt must keep the margins that the attempts before it lowered
-        best = linprog(-total, A_ub=-G, b_ub=np.zeros(len(G)), bounds=(-1, 1)).x
-        if best is None or np.abs(best).max() < 0.5:  # any direction but 0 would reach a bound
-            break
-        m = moved(best)
+        m = margins(direction, Phi, T) / length
+        if m.min() >= -tie and m.max() > CLEAR * tie:
+            return True
         lowered = np.flatnonzero((m < -tie) & ~used)
-        if not len(lowered):
-            return m.min() >= -tie and m.max() > CLEAR * tie
+        if not len(u) or (attempt and not len(lowered)):
+            break
         n, k = np.unravel_index(lowered[np.argsort(m.take(lowered))[:BATCH]], m.shape)
-        new = (Phi[n, :, None] * (T[n, 1:] - unit[k])[:, None]).reshape(len(n), -1) @ free
-        G, used[n, k] = np.vstack([G, new / lengths(new)]), True
+        new = (Phi[n, :, None] * (T[n, 1:] - unit[k])[:, None]).reshape(len(n), len(free)) @ free
+        G, used[n, k] = np.vstack([G, new / np.linalg.norm(new, axis=1, keepdims=True)]), True
+        from scipy.optimize import linprog
+
+        u = linprog(-total, A_ub=-G, b_ub=np.zeros(len(G)), bounds=(-1, 1)).x
+        if u is None or np.abs(u).max() < 0.5:  # any direction but 0 would reach a bound
+            break
     return False
 
 
@@ -108,10 +106,6 @@ def margins(W: Array, Phi: Array, T: Array) -> Array:
     """Each row's own score less that of each class (N, K)."""
     a = Phi @ W
     return np.einsum("nk,nk->n", a, T)[:, None] - a
-
-
-def lengths(rows: Array) -> Array:
-    return np.sqrt(np.einsum("nm,nm->n", rows, rows))[:, None]
 
 
 def full_rank(H: Array) -> bool:
