@@ -43,10 +43,8 @@ def one_vs_rest_code(K: int) -> Array:
 
 def one_vs_one_code(K: int) -> Array:
     """K(K − 1)/2 models, one for each pair j < k, in which k is the positive class."""
-    code = np.zeros((K, K * (K - 1) // 2), dtype=int)
-    for column, (j, k) in enumerate(combinations(range(K), 2)):
-        code[j, column], code[k, column] = -1, 1
-    return code
+    unit = np.eye(K, dtype=int)
+    return np.column_stack([unit[k] - unit[j] for j, k in combinations(range(K), 2)])
 
 
 @dataclass(eq=False)
