@@ -43,7 +43,10 @@ class Whitened(Objective):
             E = self.of_rows(np.flatnonzero(self.reach < TOO_FAR))
         if E.T.ndim == 1:  # y − 1 loses its digits near 0, and (−φ, 0) costs the same as (φ, 1)
             return Objective(E.formulas, E.Phi * (1 - 2 * E.T[:, None]), 0 * E.T, E.l2)
-        return Objective(tuple(map(centred, E.formulas)), E.Phi, E.T, E.l2) if self.far else E
+        if self.far:
+            E = Objective(tuple(map(centred, E.formulas)), E.Phi, E.T, E.l2)
+            E.anchored = False  # two classes' huge curvature would spread to all the others
+        return E
 
     def unwhiten(self, w: Array) -> Array:
         """The same weights in X's units. Rounding may have shifted all classes' weights alike."""

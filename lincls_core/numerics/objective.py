@@ -15,6 +15,8 @@ ROWS_PER_WEIGHT = 50  # in a sample, whose Hessian is then right to about a quar
 class Objective:
     """`loss`, `gradient` and `hessian` call the three `formulas` with (w, Phi, T, l2)."""
 
+    anchored = True  # see `hessian`
+
     def __init__(self, formulas: tuple[Callable, ...], Phi: Array, T: Array, l2: Any) -> None:
         self.formulas, self.Phi, self.T, self.l2 = formulas, Phi, T, l2
         self.loss, self.gradient, self._hessian = (partial(self._sum, f) for f in formulas)
@@ -33,7 +35,7 @@ class Objective:
         H = self._hessian(w).reshape(w.shape + w.shape)
         # Adding one vector to every class's weights changes no probability, so softmax's H is flat
         # that way. Given the classes' mean curvature there, steps keep the weights' sum at 0.
-        if w.ndim == 2:
+        if w.ndim == 2 and self.anchored:
             H += np.einsum("ikjk->ij", H)[:, None, :, None] / w.shape[1] ** 2
         return H.reshape(w.size, w.size)
 

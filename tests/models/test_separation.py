@@ -210,3 +210,15 @@ def test_a_coded_row_does_not_make_a_penalised_fit_crawl(simulate, seed):
     X, y = simulate(300, 2, 5, seed, signal=2)
     X[0] = 999_999_999
     assert SoftmaxRegression(l2=1e-3).fit(X, y).n_iter_ < 100
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_code_in_several_rows_gives_one_fit_however_large_it_is(simulate, seed):
+    X, y = simulate(200, 2, 5, seed)
+    coded = np.random.default_rng(seed).random(X.shape) < 0.02
+    # The least loss approaches its limit as the code grows.
+    mild, huge = (
+        SoftmaxRegression().fit(np.where(coded, code, X), y) for code in (1e6, 999_999_999)
+    )
+    assert huge.converged_
+    assert_allclose(huge.history_[-1].loss, mild.history_[-1].loss, atol=5e-3)
