@@ -453,3 +453,12 @@ def test_dates_that_have_lost_their_format_are_no_feature():
     assert load(noise(x=days), numbers="x").X[:, 2].tolist() == days.tolist()
     for amounts in days.round(-1), days + 0.25, 30 * days % 20_000 + 35_000, days - 20_000:
         assert load(noise(x=amounts)).X[:, 2].tolist() == amounts.tolist()
+
+
+@pytest.mark.parametrize("renumbered", [False, True])
+@pytest.mark.parametrize("classes", [[0, 1], ["a", "b"]])
+def test_class_means_are_found_beside_a_column_of_row_numbers(classes, renumbered):
+    frame = noise(y=classes)
+    means = frame.groupby("y", as_index=False).mean().round(2)
+    table = load_table(pd.concat([frame, means], ignore_index=renumbered).to_csv().encode(), "y")
+    assert table.lines_left_out == {"summary rows": [N + 2, N + 3]}

@@ -156,10 +156,10 @@ def test_all_the_columns_that_a_new_file_lacks_are_named(reader):
 
 
 @pytest.mark.parametrize("slip", ["165 58", "165;58", "16S.5,", "-1..5,"])
-@pytest.mark.parametrize("line", [2, 3, 4])
+@pytest.mark.parametrize("line", [2, 3, 6])
 def test_a_mistyped_row_is_never_dropped_as_a_note(slip, line):
     reader = load_table(b"x,z,y\n170,60,a\n160,50,b\n180,90,a\n", "y").reader
-    lines = ["x,z", "171,65", "180,81"]
+    lines = ["x,z", "171,65", "180,81", "175,70", "160,55"]
     lines.insert(line - 1, slip)
     with pytest.raises(TableError, match=f"line {line} has"):
         reader.read("\n".join(lines).encode())
@@ -171,3 +171,9 @@ def test_a_mistyped_row_is_never_dropped_as_a_note(slip, line):
 def test_a_new_file_with_no_header_keeps_a_first_row_with_a_gap(first):
     reader = load_table(b"170,60,a\n160,50,b\n180,90,a\n", "column 3").reader
     assert reader.read(f"{first}\n165,58\n180,81\n".encode()).index.tolist() == [1, 2, 3]
+
+
+def test_a_lone_value_in_a_spaced_file_belongs_to_no_column():
+    reader = load_table(b"x,z,y\n170,60,a\n160,50,b\n180,90,a\n", "y").reader
+    with pytest.raises(TableError, match="Spaces divide line 3 "):
+        reader.read(b"x    z\n171  65\n     58\n180  81\n175  70\n")

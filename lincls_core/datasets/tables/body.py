@@ -27,7 +27,7 @@ def read_body(
     if not len(rows := np.arange(layout.start, len(lines))):
         raise TableError("There are no rows of data under the names {names}.", names=names)
 
-    short, widths = _short_rows(layout, rows) & (amounts is None), grid.widths[rows]
+    short, widths = _short_rows(layout, rows, keep_all=amounts is not None), grid.widths[rows]
     if short.all():
         raise TableError("Every row has fewer cells than the names {names}.", SPACED, names=names)
     noted = short & (widths == 1) & (short.sum() <= max(3, len(rows) / 10))  # notes are few
@@ -61,11 +61,12 @@ def drop(columns: list[Column], rows: list[int] | np.ndarray) -> np.ndarray:
     return lines[rows]
 
 
-def _short_rows(layout: Layout, rows: np.ndarray) -> np.ndarray:
+def _short_rows(layout: Layout, rows: np.ndarray, keep_all: bool) -> np.ndarray:
     """Rows that may have lost a cell in the middle, which would put values in the wrong columns."""
     widths = layout.grid.widths[rows]
     named = len(np.trim_zeros(list(map(len, layout.titles)), "b")) or len(layout.titles)
-    if layout.grid.separator == " " and (odd := (widths != named) & (widths > 1)).any():
+    odd = (widths != named) & (keep_all | (widths > 1))  # a lone cell is otherwise left out
+    if layout.grid.separator == " " and odd.any():
         problem = later(
             "Spaces divide line {line} into {cells} cells, but there are {named} columns. Put "
             "quotation marks round any name or value that has a space, write NA in empty cells, "
@@ -75,7 +76,7 @@ def _short_rows(layout: Layout, rows: np.ndarray) -> np.ndarray:
         raise TableError(problem, line=line, cells=widths[odd][0], named=named)
     # Some programs drop the empty cells that end a row, so a common width is no fault.
     common = (np.bincount(widths)[widths] >= max(2, len(rows) / 10)) & (widths > named / 2)
-    return (widths < named) & ~common
+    return (widths < named) & ~common & (not keep_all)
 
 
 def _notes(columns: list[Column], amounts: Set[int] | None) -> np.ndarray:

@@ -69,14 +69,15 @@ def continues_downwards(names: Row, row: Row, body: list[Row]) -> bool:
     """Units or subheadings are words that stand over numbers and never recur in their columns."""
     if len(body) < 3 or len(row) > len(names) or any(form_of(c.lstrip("<>≤≥=~ ")) for c in row):
         return False
-    over_numbers = False
+    over_numbers = 0.0  # one cell alone that starts with a digit may be a mistyped number
     for j, cell in enumerate(row):
         if key(cell) not in MISSING_KEYS:
             below = [other[j] for other in body if j < len(other) and other[j]]
             if key(cell) in map(key, below):
                 return False
-            over_numbers |= sum(map(bool, map(form_of, below))) > len(below) / 2
-    return over_numbers
+            if sum(map(bool, map(form_of, below))) > len(below) / 2:
+                over_numbers += 0.5 if re.match(r"\W*\d", cell) else 1
+    return over_numbers >= 1
 
 
 def joined(upper: Row, lower: Row) -> Row:

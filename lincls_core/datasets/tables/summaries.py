@@ -17,7 +17,9 @@ Values = list[np.ndarray]  # of some columns
 
 def summary_rows(columns: list[Column], label: int) -> list[int]:
     """Subtotals, statistics of each class or of all rows under the data, and a total above it."""
-    values = [each.values for each in columns if each.share > 0.5][:12]  # enough to tell by
+    values = [each.values for each in columns if each.share > 0.5]
+    # A column that counts the rows goes on counting through any statistics.
+    values = ([v for v in values if np.sum(np.diff(v[:10]) == 1) < 8] or values)[:12]  # enough
     written = [each for each in columns if each.raw.dtype == object]
     if not values or len(rows := np.arange(len(values[0]))) < 4:
         return []
